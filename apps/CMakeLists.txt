@@ -1,0 +1,1 @@
+granule_add_folders()

@@ -1,0 +1,1 @@
+granule_add_module(files SOURCES file.cpp replacement.cpp PRIVATE fmt::fmt SIMULATED)

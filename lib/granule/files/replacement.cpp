@@ -1,0 +1,146 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <linux/limits.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <granule/files/replacement.hpp>
+#include <random>
+#include <vector>
+
+namespace granule::files {
+namespace {
+
+std::string folder_of(const std::filesystem::path& path) {
+  return path.has_parent_path() ? path.parent_path().string() : ".";
+}
+
+/// Follows symbolic links, even to a file that does not exist yet. Returns "" for a path such as
+/// /dev/stdout, which stands for an open descriptor and not for a name.
+std::string follow_links(std::filesystem::path path) {
+  std::error_code not_a_link;
+  while (true) {
+    auto next = std::filesystem::read_symlink(path, not_a_link);
+    if (not_a_link) return path;
+    struct statfs system{};
+    if (::statfs(folder_of(path).c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC) {
+      return "";
+    }
+    path = path.parent_path() / next;
+  }
+}
+
+std::string hidden_name_beside(const std::string& target) {
+  std::random_device random;
+  return fmt::format("{}/.granule-{:08x}{:08x}", folder_of(target), random(), random());
+}
+
+bool link_as(const File& file, const std::string& name) {
+  std::string self = fmt::format("/proc/self/fd/{}", file.descriptor());
+  return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+/// File systems without owners or access lists refuse these calls, and then nothing is to be kept.
+void copy_permissions(const std::string& from, const struct stat& status, const File& to) {
+  mode_t mode = status.st_mode & ALLPERMS;
+  if (::fchown(to.descriptor(), status.st_uid, -1) != 0) mode &= ~S_ISUID;
+  if (::fchown(to.descriptor(), -1, status.st_gid) != 0) mode &= ~S_ISGID;
+
+  const char* access_list = "system.posix_acl_access";
+  std::vector<char> value(XATTR_SIZE_MAX);
+  ssize_t size = ::getxattr(from.c_str(), access_list, value.data(), value.size());
+  if (size > 0) {
+    ::fsetxattr(to.descriptor(), access_list, value.data(), static_cast<std::size_t>(size), 0);
+  } else {
+    ::fremovexattr(to.descriptor(), access_list);  // one inherited from the folder
+  }
+  ::fchmod(to.descriptor(), mode);
+}
+
+}  // namespace
+
+Replacement::Replacement(const std::string& path) {
+  struct stat status{};
+  bool exists = ::stat(path.c_str(), &status) == 0;
+  if (!exists && (errno != ENOENT || path.empty())) throw_system_error("write", in_quotes(path));
+  if (!exists || S_ISREG(status.st_mode)) target_ = follow_links(path);
+  if (!is_draft()) {
+    file_ = File::open(path, O_WRONLY | O_TRUNC);
+    return;
+  }
+
+  if (exists) File::open(path, O_WRONLY);  // renaming would ignore the file's own permissions
+  create_draft(exists ? 0600 : 0666);
+  if (!file_ && !exists) throw_system_error("write", in_quotes(path));
+  if (!file_) {
+    if (errno != EACCES && errno != EPERM && errno != EROFS) {
+      throw_system_error("write", in_quotes(path));
+    }
+    file_ = File::temporary(temporary_folder());
+  }
+}
+
+Replacement::~Replacement() {
+  if (!draft_name_.empty()) ::unlink(draft_name_.c_str());
+}
+
+void Replacement::create_draft(mode_t mode) {
+  std::string label = in_quotes(target_);
+  int descriptor = ::open(folder_of(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+  if (descriptor < 0 && errno == EOPNOTSUPP) {
+    std::string name = hidden_name_beside(target_);
+    descriptor = ::open(name.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
+    if (descriptor >= 0) draft_name_ = name;
+  }
+  file_ = File(descriptor, std::move(label));
+}
+
+const std::string& Replacement::name_draft() {
+  if (is_draft() && draft_name_.empty()) {
+    std::string name = hidden_name_beside(target_);
+    if (link_as(file_, name)) draft_name_ = name;
+  }
+  return draft_name_;
+}
+
+void Replacement::commit() {
+  file_.flush();
+  if (!is_draft()) return;
+
+  struct stat status{};
+  if (::stat(target_.c_str(), &status) == 0) {
+    copy_permissions(target_, status, file_);
+  } else if (draft_name_.empty() && link_as(file_, target_)) {
+    return;
+  }
+  if (!name_draft().empty() && ::rename(draft_name_.c_str(), target_.c_str()) == 0) {
+    draft_name_.clear();
+  } else if (errno == ENOSPC || errno == EDQUOT || errno == EIO) {
+    throw_system_error("write", file_.label());
+  } else {
+    overwrite_target();
+  }
+}
+
+void Replacement::overwrite_target() const {
+  File target = File::open(target_, O_WRONLY | O_CREAT);
+  off_t size = file_.status().st_size;
+  // Reserving the space first keeps the old contents if the disk is full.
+  if (size > 0 && ::fallocate(target.descriptor(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 &&
+      errno != EOPNOTSUPP) {
+    throw_system_error("write", target.label());
+  }
+  std::vector<char> buffer(std::size_t{1} << 20);
+  for (std::uint64_t offset = 0; std::size_t count = file_.read_at(offset, buffer);
+       offset += count) {
+    target.write({buffer.data(), count});
+  }
+  if (::ftruncate(target.descriptor(), size) != 0) throw_system_error("write", target.label());
+  target.flush();
+}
+
+}  // namespace granule::files

@@ -1,0 +1,43 @@
+#include "common/command.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+namespace app {
+namespace {
+
+/// The rank that the launcher gave this process, or null without a launcher.
+const char* launcher_rank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (const char* rank = std::getenv(variable)) return rank;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string version_text() { return "granule " GRANULE_VERSION "\n"; }
+
+bool under_launcher() { return launcher_rank() != nullptr; }
+
+bool speaks_for_job() { return !under_launcher() || std::string_view(launcher_rank()) == "0"; }
+
+int run_command(std::string_view name, const std::function<int()>& body) {
+  std::string message;
+  try {
+    return body();
+  } catch (const UsageError& error) {
+    message = fmt::format("{} (see '{} --help')", error.what(), name);
+  } catch (const std::bad_alloc&) {
+    message = "out of memory";
+  } catch (const std::exception& error) {
+    message = error.what();
+  }
+  if (speaks_for_job()) std::fputs(fmt::format("{}: {}\n", name, message).c_str(), stderr);
+  return error_status;
+}
+
+}  // namespace app

@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <granule/files/file.hpp>
+#include <string>
+#include <string_view>
+
+#include "common/command.hpp"
+
+namespace {
+
+using granule::files::in_quotes;
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  /// Null for one with heavy dependencies, which is the program granule-<name> beside this one.
+  int (*main)(int argc, char** argv) = nullptr;
+};
+
+constexpr std::array subcommands{
+    Subcommand{"paint", "turn a video into an oil painting"},
+};
+
+std::string help_text() {
+  std::string text =
+      "Usage: [mpirun ...] granule COMMAND [ARGUMENT...]\n"
+      "Runs work across MPI ranks and says where the time went.\n\n";
+  for (const Subcommand& each : subcommands) {
+    text += fmt::format("  {:10} {}\n", each.name, each.summary);
+  }
+  return text + "\n'granule COMMAND --help' describes a command; --version prints the version.\n";
+}
+
+[[noreturn]] void become_program(std::string_view name, char** argv) {
+  std::string program = std::filesystem::read_symlink("/proc/self/exe")
+                            .replace_filename(fmt::format("granule-{}", name));
+  argv[0] = program.data();
+  ::execv(argv[0], argv);
+  if (errno == ENOENT)
+    throw std::runtime_error(fmt::format("this build lacks {}", in_quotes(name)));
+  granule::files::throw_system_error("run", in_quotes(program));
+}
+
+int dispatch(int argc, char** argv) {
+  if (argc < 2) throw app::UsageError("no command given");
+  std::string_view word = argv[1];
+  if (word == "--help" || word == "-h" || word == "--version") {
+    std::string answer = word == "--version" ? app::version_text() : help_text();
+    if (app::speaks_for_job()) granule::files::File::standard_output().write(answer);
+    return 0;
+  }
+  const auto* found = std::ranges::find(subcommands, word, &Subcommand::name);
+  if (found == subcommands.end()) throw app::UsageError("unknown command " + in_quotes(word));
+  if (found->main == nullptr) become_program(word, argv + 1);
+  return found->main(argc - 1, argv + 1);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return app::run_command("granule", [&] { return dispatch(argc, argv); });
+}

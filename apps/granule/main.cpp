@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "common/command.hpp"
+#include "sort/sort.hpp"
 
 namespace {
 
@@ -23,6 +24,7 @@ struct Subcommand {
 };
 
 constexpr std::array subcommands{
+    Subcommand{"sort", "sort lines of text, as GNU sort does", app::sort_main},
     Subcommand{"paint", "turn a video into an oil painting"},
 };
 

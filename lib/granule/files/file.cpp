@@ -124,6 +124,8 @@ void File::write_at(std::uint64_t offset, std::string_view bytes) const {
   });
 }
 
+void File::widen_pipe() const { ::fcntl(descriptor_, F_SETPIPE_SZ, 1 << 20); }
+
 void File::flush() const {
   // Closing any descriptor of a file reports its delayed errors.
   int copy = ::dup(descriptor_);

@@ -53,6 +53,8 @@ class File {
   void write(std::string_view bytes) const;
   /// Writes all of `bytes` at `offset`. Threads may call it at once.
   void write_at(std::uint64_t offset, std::string_view bytes) const;
+  /// If this is a pipe, asks for a larger buffer, so that its two ends wait for each other less.
+  void widen_pipe() const;
   /// Throws if a write has failed since it returned, as it can on a network file system.
   void flush() const;
 

@@ -1,0 +1,11 @@
+granule_add_module(lines
+  SOURCES
+    ordering.cpp order.cpp text_encodings.cpp number_encodings.cpp
+    buffer.cpp text.cpp spool.cpp threads.cpp machine.cpp budget.cpp simd.cpp
+    bucket_sorter.cpp sample.cpp splitters.cpp engine.cpp engine_partition.cpp engine_sort.cpp
+    input.cpp merge.cpp local.cpp
+  USES files
+  PRIVATE fmt::fmt hwy::hwy hwy::hwy_contrib Threads::Threads)
+set_source_files_properties(simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Position-independent code would otherwise keep GCC from inlining a file's own functions.
+target_compile_options(granule_lines PRIVATE -fno-semantic-interposition)

@@ -1,0 +1,119 @@
+#include <granule/lines/merge.hpp>
+
+namespace granule::lines {
+namespace {
+
+/// Gathers lines into blocks for a sink.
+class BlockWriter {
+ public:
+  BlockWriter(const Sink& sink, std::size_t block_size) : sink_(&sink), capacity_(block_size) {
+    block_.reserve(block_size);
+  }
+
+  /// Adds a padded line and the delimiter that follows it.
+  void add(std::string_view line) {
+    std::size_t size = line.size() + 1;
+    if (used_ + size > capacity_) flush();
+    if (size > capacity_) return (*sink_)({line.data(), size});
+    copy_padded(block_.data() + used_, line.data(), size);
+    used_ += size;
+  }
+
+  void flush() { (*sink_)({block_.data(), std::exchange(used_, 0)}); }
+
+ private:
+  const Sink* sink_;
+  Buffer block_;
+  std::size_t capacity_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace
+
+LineReader::LineReader(const Order& order, files::File file, std::size_t block_size)
+    : LineReader(order, Text(), block_size) {
+  file_ = std::move(file);
+}
+
+LineReader::LineReader(const Order& order, Text text, std::size_t block_size)
+    : order_(&order),
+      text_(std::move(text)),
+      block_size_(block_size),
+      key_room_(short_key_size + padding) {}
+
+bool LineReader::advance() {
+  std::size_t end = unread_.find(order_->delimiter());
+  while (end == std::string_view::npos) {
+    std::size_t searched = unread_.size();
+    if (!refill()) return false;
+    end = unread_.find(order_->delimiter(), searched);
+  }
+  current_ = order_->with_key(unread_.substr(0, end), key_room_.data());
+  unread_.remove_prefix(end + 1);
+  return true;
+}
+
+bool LineReader::refill() {
+  if (ended_) return false;
+  std::size_t size = unread_.size();
+  if (size > 0 && unread_.data() != buffer_.data())
+    std::memmove(buffer_.data(), unread_.data(), size);
+  char* start = buffer_.reserve(size + block_size_);
+  std::size_t count = std::min(block_size_, text_.size() - text_read_);
+  if (file_) {
+    count = file_.read({start + size, block_size_});
+  } else {
+    text_.read(std::exchange(text_read_, text_read_ + count), {start + size, count});
+  }
+  size += count;
+  ended_ = count < block_size_;
+  if (ended_ && size > 0 && start[size - 1] != order_->delimiter()) {
+    start[size++] = order_->delimiter();
+  }
+  unread_ = {start, size};
+  return true;
+}
+
+void KeptLine::assign(const KeyedLine& line) {
+  bool is_own_key = line.key.data() == line.line.data();
+  char* place = memory_.reserve(line.line.size() + short_key_size);
+  line_.line = line_.key = {place, line.line.copy(place, line.line.size())};
+  if (is_own_key) return;
+  place += line.line.size();
+  line_.key = {place, line.key.copy(place, line.key.size())};
+}
+
+void merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,
+           std::size_t block_size) {
+  auto comes_later = [&](const LineReader* left, const LineReader* right) {
+    int result = order.compare(left->current(), right->current());
+    return result != 0 ? result > 0 : left > right;
+  };
+  std::vector<LineReader*> heap;
+  for (LineReader& reader : readers) {
+    if (reader.advance()) heap.push_back(&reader);
+  }
+  std::ranges::make_heap(heap, comes_later);
+
+  BlockWriter out(sink, block_size);
+  while (!heap.empty()) {
+    const KeyedLine& line = heap[0]->current();
+    if (previous == nullptr || !*previous || order.compare(**previous, line) != 0) {
+      out.add(line.line);
+      if (previous != nullptr) previous->assign(line);
+    }
+    if (!heap[0]->advance()) {
+      heap[0] = heap.back();
+      heap.pop_back();
+    }
+    // The standard heap has no way to replace its top, which takes half the comparisons.
+    for (std::size_t at = 0, child = 1; child < heap.size(); at = child, child = 2 * at + 1) {
+      if (child + 1 < heap.size() && comes_later(heap[child], heap[child + 1])) ++child;
+      if (!comes_later(heap[at], heap[child])) break;
+      std::swap(heap[at], heap[child]);
+    }
+  }
+  out.flush();
+}
+
+}  // namespace granule::lines

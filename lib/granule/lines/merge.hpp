@@ -1,0 +1,54 @@
+#pragma once
+
+#include <granule/lines/order.hpp>
+#include <granule/lines/text.hpp>
+
+namespace granule::lines {
+
+/// Reads lines one at a time, with their short keys.
+class LineReader {
+ public:
+  /// Reads the rest of `file`, `block_size` bytes at a time.
+  LineReader(const Order& order, files::File file, std::size_t block_size);
+  LineReader(const Order& order, Text text, std::size_t block_size);
+
+  /// Moves to the next line, and returns whether there is one.
+  bool advance();
+  /// The current line. Its delimiter follows it in memory.
+  const KeyedLine& current() const { return current_; }
+
+ private:
+  bool refill();
+
+  const Order* order_;
+  files::File file_;
+  Text text_;
+  std::uint64_t text_read_ = 0;
+  bool ended_ = false;
+  std::size_t block_size_;
+  Buffer buffer_;
+  std::string_view unread_;
+  std::vector<char> key_room_;
+  KeyedLine current_;
+};
+
+/// A copy of a line, to compare later ones with.
+class KeptLine {
+ public:
+  void assign(const KeyedLine& line);
+  /// Whether a line has been assigned.
+  explicit operator bool() const { return memory_.data() != nullptr; }
+  const KeyedLine& operator*() const { return line_; }
+
+ private:
+  Buffer memory_;
+  KeyedLine line_;
+};
+
+/// Passes the lowest current line of `readers` to `sink` until all have ended; of equal lines, the
+/// first reader's. Unless `previous` is null, it drops each line that equals the one before, which
+/// it keeps there.
+void merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,
+           std::size_t block_size);
+
+}  // namespace granule::lines

@@ -75,9 +75,14 @@ inline std::uint64_t equal_to(std::uint64_t word, char byte) {
   return ~at_least(word ^ repeat(static_cast<unsigned char>(byte)), 1);
 }
 
+/// The top bit of each byte of `word` that is not a digit.
+inline std::uint64_t other_than_digits(std::uint64_t word) {
+  return at_least(word ^ repeat('0'), 10);
+}
+
 /// The first byte of the padded range [at, end) that is not a digit, or `end`.
 inline const char* skip_digits(const char* at, const char* end) {
-  return find_marked(at, end, [](std::uint64_t word) { return at_least(word ^ repeat('0'), 10); });
+  return find_marked(at, end, [](std::uint64_t word) { return other_than_digits(word); });
 }
 
 /// Copies `size` bytes between padded places, and may overwrite the padding after them.

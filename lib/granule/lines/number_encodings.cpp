@@ -14,6 +14,17 @@ constexpr std::uint64_t zero_mark = 0x80;
 /// GNU sort 9.1 skips this byte before the decimal point, as it would a thousands separator.
 constexpr char group_separator = '\x80';
 
+/// Eight digits as the top eight half bytes of a word, each one more than its value.
+std::uint64_t pack_digits(std::uint64_t word) {
+  word = (word + repeat(1)) & repeat(0xf);
+  word = (word | word >> 4) & 0x00ff00ff00ff00ff;
+  word = (word | word >> 8) & 0x0000ffff0000ffff;
+  return (word | word >> 16) << 32;
+}
+
+/// A word with ones in its first `count` half bytes, for a count below 16.
+std::uint64_t first_halves(std::size_t count) { return ~(~std::uint64_t{0} >> (4 * count)); }
+
 /// Writes decimal digits two to a byte, and a half byte that ends them and is lower than any.
 class DigitPacker {
  public:
@@ -21,11 +32,7 @@ class DigitPacker {
   void add(std::string_view digits, KeyWriter& out) {
     while (!digits.empty()) {
       std::size_t count = std::min<std::size_t>(digits.size(), 8);
-      std::uint64_t word =
-          ((load_word(digits.data()) & repeat(0xf)) + repeat(1)) & first_bytes(count);
-      word = (word | word >> 4) & 0x00ff00ff00ff00ff;
-      word = (word | word >> 8) & 0x0000ffff0000ffff;
-      waiting_ |= (word | word >> 16) << 32 >> (4 * halves_);
+      waiting_ |= (pack_digits(load_word(digits.data())) & first_halves(count)) >> (4 * halves_);
       halves_ += count;
       out.put_first(waiting_, halves_ / 2);
       waiting_ <<= 8 * (halves_ / 2);
@@ -86,9 +93,33 @@ struct Decimal {
   std::string_view fraction;  ///< Without trailing zeros.
 };
 
-[[gnu::flatten]] void write_numeric(std::string_view field, const Modifiers& /*modifiers*/,
-                                    KeyWriter& out) {
+/// Does what `Decimal` does, in a third of the time, if the field begins with an integer that fits
+/// in one word and has no leading zero. Returns whether it does.
+bool write_short_integer(std::string_view field, KeyWriter& out) {
+  constexpr std::size_t most_digits = 13;
+  const char* end = field.data() + field.size();
+  const char* at = skip_while(field.data(), end, is_blank);
+  if (at == end) return false;
+  auto negative = static_cast<std::uint64_t>(*at == '-');
+  at += negative;
+  std::uint64_t first = load_word(at);
+  std::uint64_t second = load_word(at + 8);
+  std::size_t count = std::countl_zero(other_than_digits(first)) / 8;
+  count += std::countl_zero(other_than_digits(second)) / 8 * (count / 8);
+  count = std::min<std::size_t>(count, end - at);
+  if (count == 0 || count > most_digits || *at == '0') return false;
+  if (at[count] == '.' || at[count] == group_separator) return false;
+  std::uint64_t digits = (pack_digits(first) | pack_digits(second) >> 32) & first_halves(count);
+  out.put_first(((zero_mark + 1 + count) << 56 | digits >> 8) ^ -negative, count / 2 + 2);
+  return true;
+}
+
+[[gnu::noinline]] void write_decimal(std::string_view field, KeyWriter& out) {
   Decimal(field).write(out);
+}
+
+void write_numeric(std::string_view field, const Modifiers& /*modifiers*/, KeyWriter& out) {
+  if (!write_short_integer(field, out)) write_decimal(field, out);
 }
 
 /// 1 for a number that K follows, 2 for M, and so on; 0 for zero, and without a unit.

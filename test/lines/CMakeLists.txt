@@ -6,4 +6,4 @@ add_library(test_sort_trials STATIC trials.cpp)
 target_include_directories(test_sort_trials PUBLIC ${granule_SOURCE_DIR}/test)
 target_link_libraries(test_sort_trials PUBLIC app_sort)
 
-granule_add_test(lines SOURCES like_gnu.cpp USES lines LIBRARIES test_sort_trials NO_MPI)
+granule_add_test(lines SOURCES like_gnu.cpp limits.cpp USES lines LIBRARIES test_sort_trials NO_MPI)

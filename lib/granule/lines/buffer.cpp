@@ -13,7 +13,7 @@ Buffer::~Buffer() {
 void* Buffer::reserve_bytes(std::size_t size) {
   if (size + padding <= mapped_) return data_;
   constexpr std::size_t huge_page = std::size_t{2} << 20;
-  std::size_t unit = size >= 4 * huge_page ? huge_page : std::size_t{64} << 10;
+  std::size_t unit = size >= 8 * huge_page ? huge_page : std::size_t{64} << 10;
   std::size_t length = (size + padding + unit - 1) / unit * unit;
   void* place = data_ != nullptr ? ::mremap(data_, mapped_, length, MREMAP_MAYMOVE)
                                  : ::mmap(nullptr, length, PROT_READ | PROT_WRITE,

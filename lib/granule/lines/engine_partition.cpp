@@ -24,7 +24,7 @@ class Partitioner {
 
   Run partition(const Text& text, std::uint64_t begin, std::uint64_t end) {
     std::string_view chunk = text.view(begin, end, input_);
-    Run run = plan(chunk);
+    Run run = plan(chunk, buckets_.reserve<std::uint16_t>(chunk.size()));
     run.text.append(spool_->append(chunk.size(), output_,
                                    [&](char* place) { scatter(chunk, run.starts, place); }));
     return run;
@@ -35,7 +35,8 @@ class Partitioner {
     Buffer memory;
     std::string_view line = text.view(begin, end, memory);
     if (line.find(order_->delimiter()) + 1 != line.size()) throw_changed("the input");
-    Run run = plan(line);
+    std::uint16_t bucket = 0;
+    Run run = plan(line, &bucket);
     run.text.append(spool_->append(line));
     return run;
   }
@@ -44,11 +45,10 @@ class Partitioner {
 
  private:
   /// Finds each line's bucket, and so where each bucket starts.
-  Run plan(std::string_view chunk) {
+  Run plan(std::string_view chunk, std::uint16_t* buckets) {
     if (chunk.back() != order_->delimiter()) throw_changed("the input");
     std::vector<Tally> tallies(totals_.size());
     std::array<KeyedLine, LineScanner::batch_size> lines;
-    auto* buckets = buckets_.reserve<std::uint16_t>(chunk.size());
     for (LineScanner batch(chunk, order_->delimiter()); batch.advance(); buckets += batch.size()) {
       std::span these(lines.data(), batch.size());
       find_keys(batch, these);

@@ -16,7 +16,7 @@ constexpr char group_separator = '\x80';
 
 /// Eight digits as the top eight half bytes of a word, each one more than its value.
 std::uint64_t pack_digits(std::uint64_t word) {
-  word = (word + repeat(1)) & repeat(0xf);
+  word = ((word & repeat(0xf)) + repeat(1)) & repeat(0xf);
   word = (word | word >> 4) & 0x00ff00ff00ff00ff;
   word = (word | word >> 8) & 0x0000ffff0000ffff;
   return (word | word >> 16) << 32;

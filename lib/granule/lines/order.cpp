@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
+#include <array>
+#include <granule/lines/buffer.hpp>
 #include <granule/lines/order.hpp>
-#include <memory>
 #include <stdexcept>
 
 namespace granule::lines {
@@ -107,14 +108,18 @@ std::string_view Order::encode(std::string_view line, std::span<char> room,
 
 int Order::compare_rest(std::string_view left, std::string_view right) const {
   if (left == right) return 0;
-  constexpr std::size_t widest_window = std::size_t{2} << 20;
-  std::size_t window =
-      std::min(widest_window, std::max(left.size(), right.size()) + short_key_size);
-  auto room = std::make_unique_for_overwrite<char[]>(2 * (window + padding));
-  for (std::size_t skip = short_key_size;; skip += window) {
-    std::string_view first = encode(left, {room.get(), window}, skip);
-    int result = first.compare(encode(right, {room.get() + window + padding, window}, skip));
+  constexpr std::size_t first_window = 16384;
+  std::array<char, 2 * (first_window + padding)> first_room;
+  Buffer later_room;
+  char* room = first_room.data();
+  for (std::size_t skip = short_key_size, window = first_window;;) {
+    std::string_view first = encode(left, {room, window}, skip);
+    int result = first.compare(encode(right, {room + window + padding, window}, skip));
     if (result != 0 || first.size() < window) return result;
+    skip += window;
+    // Each window takes a pass over the lines, so long lines get wide ones.
+    window = std::max<std::size_t>(512 << 10, left.size() / 64);
+    room = later_room.reserve(2 * window + padding);
   }
 }
 

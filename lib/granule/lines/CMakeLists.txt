@@ -2,7 +2,7 @@ granule_add_module(lines
   SOURCES
     ordering.cpp order.cpp text_encodings.cpp number_encodings.cpp
     buffer.cpp text.cpp spool.cpp threads.cpp machine.cpp budget.cpp simd.cpp
-    bucket_sorter.cpp sample.cpp splitters.cpp engine.cpp engine_partition.cpp engine_sort.cpp
+    bucket_sorter.cpp sample.cpp splitters.cpp partition.cpp group_sorter.cpp engine.cpp
     input.cpp merge.cpp local.cpp
   USES files
   PRIVATE fmt::fmt hwy::hwy hwy::hwy_contrib Threads::Threads)

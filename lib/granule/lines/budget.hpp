@@ -8,7 +8,8 @@ namespace granule::lines {
 /// How one process divides its means. Sizes are in bytes.
 ///
 /// `storage` and `tables` are in use throughout. The rest of the memory serves one step at a time:
-/// the sample; or the splitters and each thread's chunk; or a group and each thread's bucket.
+/// the sample; or the splitters and each thread's chunk; or a group, what has been received, and
+/// each thread's bucket.
 struct Budget {
   /// For a process that shares its machine with `processes` - 1 others.
   Budget(const Job& job, const Machine& machine, std::size_t processes);
@@ -23,6 +24,7 @@ struct Budget {
   std::size_t sample;       ///< The footprint of the sample.
   std::size_t chunk;        ///< The most that a thread partitions at once.
   std::size_t group;        ///< The most that is read back from temporary files at once.
+  std::size_t received;     ///< The most that is taken from other ranks at once.
   std::size_t bucket;       ///< The largest footprint that a thread sorts at once.
   std::size_t block;        ///< What is read, written or sent at once when bytes only pass through.
 };

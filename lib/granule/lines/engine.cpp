@@ -1,6 +1,22 @@
 #include <granule/lines/engine.hpp>
+#include <granule/lines/partition.hpp>
+#include <granule/lines/threads.hpp>
 
 namespace granule::lines {
+namespace {
+
+/// Where chunks begin, and then the end. A chunk has whole lines: up to `size` bytes, or one line.
+std::vector<std::uint64_t> cut_into_chunks(const Text& text, char delimiter, std::size_t size) {
+  std::vector<std::uint64_t> cuts{0};
+  while (cuts.back() < text.size()) {
+    std::uint64_t limit = std::min(cuts.back() + size, text.size());
+    std::uint64_t cut = text.after_last(delimiter, cuts.back(), limit);
+    cuts.push_back(cut > cuts.back() ? cut : text.after_next(delimiter, limit));
+  }
+  return cuts;
+}
+
+}  // namespace
 
 Engine::Engine(const Job& job, std::size_t processes)
     : job_(&job),
@@ -16,7 +32,7 @@ std::size_t Engine::chunk_size(std::uint64_t bytes) const {
 
 std::size_t Engine::splitter_count(Tally total, std::uint64_t own_bytes) const {
   // A footprint allows for the longest keys that there could be, which real keys are far from.
-  std::size_t in_cache = order_.is_plain() ? 768 << 10 : 1536 << 10;
+  std::size_t in_cache = order_.is_plain() ? 1 << 20 : 2 << 20;
   std::size_t wanted = footprint(order_, total) / std::min(in_cache, budget_.bucket / 3);
 
   constexpr std::size_t always_affordable = 15;
@@ -30,6 +46,64 @@ Splitters Engine::splitters_for(const Text& text) const {
   Tally tally = estimate(text, order_.delimiter());
   std::size_t count = splitter_count(tally, text.size());
   return {order_, take_sample(text, tally, order_, sample_size(count), budget_.sample), count};
+}
+
+Buckets Engine::partition(const Text& text, const Splitters& splitters, Stage& stage) {
+  std::size_t size = chunk_size(text.size());
+  std::vector<std::uint64_t> cuts = cut_into_chunks(text, order_.delimiter(), size);
+  Buckets buckets{.runs = std::vector<Run>(cuts.size() - 1),
+                  .tallies = std::vector<Tally>(splitters.bucket_count())};
+
+  // Writes to one file wait for each other, so threads have their own while descriptors last.
+  std::size_t spools = std::max<std::size_t>(budget_.open_inputs / 4, 1);
+  std::vector<Partitioner> partitioners;
+  for (std::size_t worker = 0; worker < std::min(budget_.threads, buckets.runs.size()); ++worker) {
+    if (worker < spools) buckets.spools.push_back(new_spool());
+    partitioners.emplace_back(order_, splitters, *buckets.spools[worker % spools]);
+  }
+
+  std::mutex one_long_line;
+  for_each_task(buckets.runs.size(), budget_.threads, [&](std::size_t chunk, std::size_t worker) {
+    std::uint64_t begin = cuts[chunk];
+    std::uint64_t end = cuts[chunk + 1];
+    if (end - begin <= size) {
+      buckets.runs[chunk] = partitioners[worker].partition(text, begin, end);
+    } else {
+      std::scoped_lock lock(one_long_line);
+      buckets.runs[chunk] = partitioners[worker].store_line(text, begin, end);
+    }
+    stage.advance(end - begin);
+  });
+
+  for (const Partitioner& partitioner : partitioners) {
+    for (std::size_t bucket = 0; bucket < buckets.tallies.size(); ++bucket) {
+      buckets.tallies[bucket] += partitioner.totals()[bucket];
+    }
+  }
+  return buckets;
+}
+
+void Engine::sort(const Buckets& buckets, const Sink& sink, Stage& stage) {
+  for (std::size_t next = 0; next < buckets.tallies.size();) {
+    if (!sorter_) sorter_.emplace(order_, budget_);
+    std::size_t last = sorter_->end_of_group(buckets, next);
+    if (last > next) {
+      sorter_->sort(buckets, std::exchange(next, last), last, sink, stage);
+      continue;
+    }
+    Text text = buckets.text_of(next);
+    if (buckets.holds_equals(next) || buckets.tallies[next].lines == 1) {
+      std::uint64_t end = order_.unique() ? text.after_next(order_.delimiter(), 0) : text.size();
+      text.slice(0, end).copy_to(sink, budget_.block);
+      stage.advance(text.size());
+    } else {
+      sorter_.reset();
+      Stage unheard;
+      Buckets smaller = partition(text, splitters_for(text), unheard);
+      sort(smaller, sink, stage);
+    }
+    ++next;
+  }
 }
 
 }  // namespace granule::lines

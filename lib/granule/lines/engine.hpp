@@ -1,29 +1,9 @@
 #pragma once
 
-#include <granule/lines/buckets.hpp>
-#include <granule/lines/budget.hpp>
+#include <granule/lines/group_sorter.hpp>
 #include <granule/lines/splitters.hpp>
 
 namespace granule::lines {
-
-/// Counts the bytes of one stage for a `Progress`. Threads may share it.
-class Stage {
- public:
-  /// A stage that nobody hears of.
-  Stage() = default;
-  Stage(const Progress& progress, std::string_view name, std::uint64_t total)
-      : progress_(progress), name_(name), total_(total) {}
-
-  void advance(std::uint64_t bytes) {
-    if (progress_) progress_(name_, done_ += bytes, total_);
-  }
-
- private:
-  Progress progress_;
-  std::string_view name_;
-  std::uint64_t total_ = 0;
-  std::atomic<std::uint64_t> done_ = 0;
-};
 
 /// Sorts lines on the threads of one process, within its budget, and with no MPI. It partitions the
 /// lines into buckets, in memory or in temporary files, and then sorts each bucket in the cache. A
@@ -59,6 +39,7 @@ class Engine {
   Order order_;
   Budget budget_;
   Storage storage_;
+  std::optional<GroupSorter> sorter_;  ///< Absent while partitioning needs its memory.
 };
 
 }  // namespace granule::lines

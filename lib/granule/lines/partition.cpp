@@ -1,0 +1,75 @@
+#include <granule/lines/partition.hpp>
+#include <granule/lines/simd.hpp>
+
+namespace granule::lines {
+
+Run Partitioner::partition(const Text& text, std::uint64_t begin, std::uint64_t end) {
+  std::string_view chunk = text.view(begin, end, input_);
+  auto* buckets = buckets_.reserve<std::uint16_t>(chunk.size());
+  Run run = plan(chunk, buckets);
+  auto fill = [&](char* place) { scatter(chunk, buckets, run, place); };
+  run.text.append(spool_->append(chunk.size(), output_, fill));
+  return run;
+}
+
+Run Partitioner::store_line(const Text& text, std::uint64_t begin, std::uint64_t end) {
+  Buffer memory;
+  std::string_view line = text.view(begin, end, memory);
+  if (line.find(order_->delimiter()) + 1 != line.size()) throw_changed("the input");
+  std::uint16_t bucket = 0;
+  Run run = plan(line, &bucket);
+  run.text.append(spool_->append(line));
+  return run;
+}
+
+/// Finds each line's bucket, and so where each bucket starts.
+Run Partitioner::plan(std::string_view chunk, std::uint16_t* buckets) {
+  if (chunk.back() != order_->delimiter()) throw_changed("the input");
+  std::vector<Tally> tallies(totals_.size());
+  std::array<KeyedLine, LineScanner::batch_size> lines;
+  char* const keys = keys_.reserve(lines.size() * short_key_size);
+  for (LineScanner batch(chunk, order_->delimiter()); batch.advance(); buckets += batch.size()) {
+    const std::size_t count = batch.size();
+    char* room = keys;
+    for (std::size_t line = 0; line < count; ++line) {
+      lines[line] = order_->with_key(batch[line], room);
+      if (!order_->is_plain()) room += lines[line].key.size();
+    }
+    splitters_->classify({lines.data(), count}, buckets);
+    for (std::size_t line = 0; line < count; ++line) {
+      tallies[buckets[line]] += {lines[line].line.size() + 1, 1};
+    }
+  }
+  Run run{.starts = std::vector<std::uint64_t>(tallies.size() + 1)};
+  for (std::size_t bucket = 0; bucket < tallies.size(); ++bucket) {
+    run.starts[bucket + 1] = run.starts[bucket] + tallies[bucket].bytes;
+    totals_[bucket] += tallies[bucket];
+  }
+  return run;
+}
+
+void Partitioner::scatter(std::string_view chunk, const std::uint16_t* buckets, const Run& run,
+                          char* place) const {
+  struct Room {
+    char* next;
+    char* end;
+  };
+  std::vector<Room> rooms(totals_.size());
+  for (std::size_t bucket = 0; bucket < rooms.size(); ++bucket) {
+    rooms[bucket] = {place + run.starts[bucket], place + run.starts[bucket + 1]};
+  }
+  for (LineScanner batch(chunk, order_->delimiter()); batch.advance();) {
+    for (std::size_t index = 0, count = batch.size(); index < count; ++index) {
+      std::string_view line = batch[index];
+      Room& room = rooms[*buckets++];
+      char* to = std::exchange(room.next, room.next + line.size() + 1);
+      if (static_cast<std::size_t>(room.end - to) >= padding) {
+        copy_padded(to, line.data(), line.size() + 1);
+      } else {
+        std::memcpy(to, line.data(), line.size() + 1);
+      }
+    }
+  }
+}
+
+}  // namespace granule::lines

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <atomic>
+#include <granule/lines/job.hpp>
+
+namespace granule::lines {
+
+/// Counts the bytes of one stage for a `Progress`. Threads may share it.
+class Stage {
+ public:
+  /// A stage that nobody hears of.
+  Stage() = default;
+  Stage(const Progress& progress, std::string_view name, std::uint64_t total)
+      : progress_(progress), name_(name), total_(total) {}
+
+  void advance(std::uint64_t bytes) {
+    if (progress_) progress_(name_, done_ += bytes, total_);
+  }
+
+ private:
+  Progress progress_;
+  std::string_view name_;
+  std::uint64_t total_ = 0;
+  std::atomic<std::uint64_t> done_ = 0;
+};
+
+}  // namespace granule::lines

@@ -25,6 +25,16 @@ bool under_launcher() { return launcher_rank() != nullptr; }
 
 bool speaks_for_job() { return !under_launcher() || std::string_view(launcher_rank()) == "0"; }
 
+void skip_network_probing() {
+  const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all == nullptr || here == nullptr || std::string_view(all) != here) return;
+  for (const char* choice : {"OMPI_MCA_pml", "OMPI_MCA_mtl", "OMPI_MCA_btl"}) {
+    if (std::getenv(choice) != nullptr) return;
+  }
+  ::setenv("OMPI_MCA_pml", "ob1", 0);
+}
+
 int run_command(std::string_view name, const std::function<int()>& body) {
   std::string message;
   try {

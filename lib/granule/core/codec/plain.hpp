@@ -1,0 +1,106 @@
+#pragma once
+
+// Decides which types travel as their bytes, and keeps addresses out of them.
+
+#include <bit>
+#include <granule/core/codec/serializable.hpp>
+#include <granule/core/codec/shapes.hpp>
+
+namespace granule::codec {
+namespace detail {
+
+template <class T>
+constexpr bool plain();
+
+// The language forbids a constant bit_cast to any type that holds a pointer or a union.
+template <class T>
+concept WithoutPointerOrUnion = requires {
+  typename std::bool_constant<(
+      static_cast<void>(std::bit_cast<T>(std::array<unsigned char, sizeof(T)>{})), true)>;
+};
+
+struct AnyMember {
+  template <class Member>
+  operator Member() const;
+};
+
+template <class Whole>
+struct PlainMember {
+  template <class Member>
+    requires(!std::is_same_v<Member, Whole> && plain<Member>())
+  operator Member() const;
+};
+
+// Whether plain values can fill all members of an aggregate. This is what admits unions.
+template <class T, class... Filled>
+constexpr bool has_only_plain_members() {
+  constexpr std::size_t most_members = 128;
+  if constexpr (requires { T{Filled{}...}; } && !requires { T{Filled{}..., AnyMember{}}; }) {
+    return true;
+  } else if constexpr (sizeof...(Filled) < most_members &&
+                       requires { T{Filled{}..., PlainMember<T>{}}; }) {
+    return has_only_plain_members<T, Filled..., PlainMember<T>>();
+  } else {
+    return false;
+  }
+}
+
+template <class T>
+concept Complex = InStd<T> && requires(T number) { number.imag(); };
+
+template <class T>
+constexpr bool plain() {
+  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || Complex<T>) {
+    return true;
+  } else if constexpr (FixedArray<T>) {
+    return plain<ElementOf<T>>();
+  } else if constexpr (Tuple<T> || Variant<T> || is_a<T, std::optional>) {
+    return []<template <class...> class Template, class... Members>(Template<Members...>*) {
+      return (plain<std::remove_const_t<Members>>() && ...);
+    }(static_cast<T*>(nullptr));
+  } else if constexpr (!std::is_trivially_copyable_v<T> || View<T> ||
+                       (!InStd<T> && HasSerialize<T>)) {
+    return false;
+  } else if constexpr (WithoutPointerOrUnion<T>) {
+    return true;
+  } else if constexpr (std::is_aggregate_v<T>) {
+    return has_only_plain_members<T>();
+  } else {
+    return false;
+  }
+}
+
+/// Whether the codec itself knows how to carry a `T`.
+template <class T>
+concept Standard = plain<T>() || FixedArray<T> || Tuple<T> || Optional<T> || Variant<T> ||
+                   View<T> || Sequence<T> || Associative<T> || Adaptor<T>;
+
+/// Whether a pointer lies in `T` that no `serialize` answers for.
+template <class T>
+constexpr bool holds_bare_pointer() {
+  if constexpr (Tuple<T> || Variant<T> || is_a<T, std::optional>) {
+    return []<template <class...> class Template, class... Members>(Template<Members...>*) {
+      return (holds_bare_pointer<std::remove_cvref_t<Members>>() || ...);
+    }(static_cast<T*>(nullptr));
+  } else if constexpr (Box<T>) {
+    return holds_bare_pointer<std::remove_cv_t<typename T::element_type>>();
+  } else if constexpr (Adaptor<T>) {
+    return holds_bare_pointer<typename T::container_type>();
+  } else if constexpr (Standard<T> && std::ranges::range<T>) {
+    return holds_bare_pointer<ElementOf<T>>();
+  } else {
+    return std::is_pointer_v<T> || std::is_member_pointer_v<T>;
+  }
+}
+
+}  // namespace detail
+
+/// Whether a `T` travels as its bytes: it holds no address and has no `serialize`.
+template <class T>
+inline constexpr bool is_plain = detail::plain<std::remove_cv_t<T>>();
+
+/// A range whose elements can be copied all at once.
+template <class T>
+concept PlainRange = std::ranges::contiguous_range<T> && is_plain<std::ranges::range_value_t<T>>;
+
+}  // namespace granule::codec

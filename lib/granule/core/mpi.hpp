@@ -1,0 +1,27 @@
+#pragma once
+
+// MPI without its removed C++ bindings.
+#ifndef OMPI_SKIP_MPICXX
+#define OMPI_SKIP_MPICXX
+#endif
+#ifndef MPICH_SKIP_MPICXX
+#define MPICH_SKIP_MPICXX
+#endif
+#include <mpi.h>
+
+namespace granule {
+
+[[noreturn]] void throw_mpi_error(int code);
+
+/// Throws `Error` unless an MPI call returned success.
+inline void check_mpi(int code) {
+  if (code != MPI_SUCCESS) throw_mpi_error(code);
+}
+
+/// Whether MPI has been initialized and not yet finalized.
+bool mpi_is_running();
+
+int rank_in(MPI_Comm comm);
+int size_of(MPI_Comm comm);
+
+}  // namespace granule

@@ -1,0 +1,100 @@
+// One point of the weak-scaling curve, under SimGrid: scale ALGORITHM KEYS_PER_RANK.
+#include <fmt/core.h>
+
+#include <map>
+#include <numeric>
+
+#include <granule/sort.hpp>
+
+#include "sort/inputs.hpp"
+
+namespace {
+
+using Keys = std::vector<std::uint64_t>;
+using Less = granule::sorting::Ordering<std::uint64_t, std::less<>, std::identity>;
+
+/// Granule's local kernel, so that all contenders are charged alike for it.
+void sort_here(Keys& keys) {
+  granule::sorting::with_block(std::span(keys), Less{}, [](auto& block) { block.sort(); });
+}
+
+void sort_in_one_level(Keys& keys) {
+  granule::collectively(MPI_COMM_WORLD, [&](granule::Group& group) {
+    granule::sorting::with_block(std::span(keys), Less{},
+                                 [&](auto& block) { sample_sort(group, block, group.size()); });
+  });
+}
+
+/// The usual sample sort, on MPI's own collectives. It leaves the ranks with uneven counts.
+void sort_by_the_book(Keys& keys) {
+  constexpr int samples_each = 16;
+  int rank = 0;
+  int ranks = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+
+  Keys samples(rank == 0 ? samples_each * ranks : 0);
+  MPI_Gather(keys.data(), samples_each, MPI_UINT64_T, samples.data(), samples_each, MPI_UINT64_T, 0,
+             MPI_COMM_WORLD);
+  Keys splitters(ranks);
+  sort_here(samples);
+  for (int i = 1; i < ranks && rank == 0; ++i) splitters[i] = samples[i * samples_each];
+  sort_here(keys);
+  MPI_Bcast(splitters.data(), ranks, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+
+  std::vector<int> starts(ranks + 1, static_cast<int>(keys.size()));
+  for (int i = 0; i < ranks; ++i) {
+    starts[i] = static_cast<int>(std::ranges::lower_bound(keys, splitters[i]) - keys.begin());
+  }
+  std::vector<int> sent(ranks);
+  for (int i = 0; i < ranks; ++i) sent[i] = starts[i + 1] - starts[i];
+  std::vector<int> received(ranks);
+  MPI_Alltoall(sent.data(), 1, MPI_INT, received.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  std::vector<int> places(ranks + 1);
+  std::partial_sum(received.begin(), received.end(), places.begin() + 1);
+  Keys arrived(places.back());
+  MPI_Alltoallv(keys.data(), sent.data(), starts.data(), MPI_UINT64_T, arrived.data(),
+                received.data(), places.data(), MPI_UINT64_T, MPI_COMM_WORLD);
+  keys = std::move(arrived);
+  sort_here(keys);
+}
+
+/// Whether the keys rise across all ranks, and still have the sum that they had.
+bool is_right(granule::Group& group, const Keys& keys, std::uint64_t sum_before) {
+  const auto greater = [](std::uint64_t a, std::uint64_t b) { return std::max(a, b); };
+  const std::uint64_t below =
+      group.exclusive_scan(keys.empty() ? 0 : keys.back(), std::uint64_t{0}, greater);
+  const bool rises = std::ranges::is_sorted(keys) && (keys.empty() || below <= keys.front());
+  const Keys faults{rises ? 0U : 1U, std::reduce(keys.begin(), keys.end()) - sum_before};
+  return group.all_reduce(faults, std::plus{}) == Keys{0, 0};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const granule::Environment mpi(argc, argv);
+  const std::map<std::string_view, void (*)(Keys&)> algorithms{
+      {"sort", [](Keys& keys) { granule::sort(MPI_COMM_WORLD, keys, std::less{}); }},
+      {"odd-even", [](Keys& keys) { granule::odd_even_sort(MPI_COMM_WORLD, keys, std::less{}); }},
+      {"one-level", sort_in_one_level},
+      {"textbook", sort_by_the_book}};
+  if (argc != 3 || !algorithms.contains(argv[1])) {
+    if (mpi.rank() == 0) fmt::print(stderr, "usage: sort|odd-even|one-level|textbook KEYS\n");
+    return 2;
+  }
+  inputs::Random random(mpi.rank());
+  Keys keys = inputs::named("uniform").draw(random, 0, std::stoul(argv[2]), 0);
+  const std::uint64_t sum = std::reduce(keys.begin(), keys.end());
+
+  // The first call on a communicator duplicates it, which is no part of a sort.
+  granule::collectively(MPI_COMM_WORLD, [](granule::Group& group) { group.barrier(); });
+  const double start = granule::platform::now();
+  algorithms.at(argv[1])(keys);
+  const double own_time = granule::platform::now() - start;
+
+  granule::collectively(MPI_COMM_WORLD, [&](granule::Group& group) {
+    const double time = group.all_reduce(own_time, [](double a, double b) { return std::max(a, b); });
+    if (!is_right(group, keys, sum)) throw granule::Error("the keys are not sorted");
+    if (group.rank() == 0) fmt::print("{},{},{},{:.3f}\n", argv[1], group.size(), argv[2], time * 1e3);
+  });
+}

@@ -1,0 +1,168 @@
+#include <granule/sort/distributed/buckets.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+#include <granule/sort/distributed/collectives.hpp>
+#include <granule/sort/distributed/record_block.hpp>
+#include <granule/sort/distributed/selection.hpp>
+#include <granule/sort/distributed/work.hpp>
+#include <granule/sort/local/local_sorter.hpp>
+#include <granule/sort/local/partition.hpp>
+
+namespace granule::sorting {
+namespace {
+
+/// A bucket that straddles two ranks is sorted twice, so few should.
+constexpr std::size_t buckets_per_rank = 16;
+
+class BucketSort {
+ public:
+  BucketSort(Group& group, const RecordOrder& order, Records records, const Shares& shares)
+      : group_(group),
+        order_(order),
+        size_(order.record_size),
+        records_(records),
+        shares_(shares),
+        sorter_(order, group.rank()) {}
+
+  bool fit_classifier() {
+    const std::size_t buckets =
+        std::max(sorter_.buckets_for(shares_.total()), buckets_per_rank * group_.size());
+    const std::size_t stride = shares_.total() / (LocalSorter::oversampling * buckets);
+    if (stride < LocalSorter::oversampling) return false;
+    const std::vector<std::byte> sample = pool(group_, sorter_.sample(records_, stride));
+    classifier_ = sorter_.kernel().fit(sample, 0, buckets);
+    work::sort(order_, sample.size() / size_);
+
+    // Only a frequent first word makes a bucket large, and a sample then finds few buckets.
+    bool deeper = false;
+    for (std::size_t bucket = 0; bucket < classifier_->buckets(); ++bucket) {
+      deeper |= classifier_->depth(bucket) == 1;
+    }
+    return !deeper || classifier_->buckets() > buckets * 3 / 4;
+  }
+
+  void run(std::byte* spare) {
+    spare_ = spare;
+    starts_ = partition(records_, size_, *classifier_, spare_);
+    work::sort(order_, records_.count);
+    global_starts_ = group_.all_reduce(std::vector<std::uint64_t>(starts_.begin(), starts_.end()),
+                                       std::plus{});
+    const std::vector<std::size_t> cuts = cut_between_ranks();
+    const auto pieces = group_.all_to_all(piece_sizes(cuts));
+    finish(exchange(cuts, pieces), pieces);
+  }
+
+ private:
+  /// The last bucket that starts at or before a position.
+  std::size_t bucket_at(std::uint64_t position) const {
+    return std::upper_bound(global_starts_.begin(), global_starts_.end() - 1, position) -
+           global_starts_.begin() - 1;
+  }
+
+  /// Only the buckets that straddle two ranks have to be sorted to find the cuts.
+  std::vector<std::size_t> cut_between_ranks() {
+    std::vector<Search> searches;
+    std::size_t next_unsorted = 0;
+    for (int rank = 1; rank < group_.size(); ++rank) {
+      const std::size_t bucket = bucket_at(shares_.start(rank));
+      searches.push_back({shares_.start(rank),
+                          {global_starts_[bucket], starts_[bucket]},
+                          {global_starts_[bucket + 1], starts_[bucket + 1]}});
+      if (searches.back().done() || bucket < next_unsorted) continue;
+      const Records straddler{spare_ + starts_[bucket] * size_,
+                              starts_[bucket + 1] - starts_[bucket]};
+      sorter_.sort({straddler, classifier_->depth(bucket)}, records_.data);
+      work::sort(order_, straddler.count);
+      next_unsorted = bucket + 1;
+    }
+    RecordBlock partitioned(order_, {spare_, records_.count});
+    return find_cuts(group_, partitioned, std::move(searches));
+  }
+
+  /// For each rank, how many records it gets from here for each of its buckets.
+  std::vector<std::vector<std::size_t>> piece_sizes(const std::vector<std::size_t>& cuts) const {
+    std::vector<std::vector<std::size_t>> sizes(group_.size());
+    for (int rank = 0; rank < group_.size(); ++rank) {
+      const auto clip = [&](std::size_t at) { return std::clamp(at, cuts[rank], cuts[rank + 1]); };
+      const std::size_t last = bucket_at(shares_.start(rank + 1));
+      for (std::size_t bucket = bucket_at(shares_.start(rank)); bucket <= last; ++bucket) {
+        sizes[rank].push_back(clip(starts_[bucket + 1]) - clip(starts_[bucket]));
+      }
+    }
+    return sizes;
+  }
+
+  /// Returns where each rank's records lie. They arrive in the caller's array, which `finish` fills
+  /// from the front. That never overtakes one parcel at the back, but several have to move away.
+  std::vector<std::byte*> exchange(const std::vector<std::size_t>& cuts,
+                                   const std::vector<std::vector<std::size_t>>& pieces) {
+    const int here = group_.rank();
+    const std::size_t kept = cuts[here + 1] - cuts[here];
+    Plan plan;
+    for (int rank = 0; rank < group_.size(); ++rank) {
+      const std::size_t count = std::reduce(pieces[rank].begin(), pieces[rank].end());
+      if (count > 0) plan.receives.push_back({rank, count});
+      if (cuts[rank + 1] > cuts[rank]) plan.sends.push_back({rank, cuts[rank + 1] - cuts[rank]});
+    }
+    std::byte* arrived = records_.data + kept * size_;
+    transfer_records(group_, plan, size_, spare_, arrived, true);
+
+    std::vector<std::byte*> sources(group_.size());
+    sources[here] = spare_ + cuts[here] * size_;
+    if (plan.receives.size() > (kept > 0 ? 2 : 1)) {
+      std::memmove(spare_, sources[here], kept * size_);
+      std::memcpy(spare_ + kept * size_, arrived, (records_.count - kept) * size_);
+      work::each(records_.count * size_, work::byte_copied);
+      sources[here] = spare_;
+      arrived = spare_ + kept * size_;
+    }
+    for (const Parcel& parcel : plan.receives) {
+      if (parcel.rank != here) sources[parcel.rank] = std::exchange(arrived, arrived + parcel.count * size_);
+    }
+    return sources;
+  }
+
+  void finish(std::vector<std::byte*> sources, const std::vector<std::vector<std::size_t>>& sizes) {
+    const std::size_t first = bucket_at(shares_.start(group_.rank()));
+    std::vector<Records> pieces;
+    std::byte* out = records_.data;
+    for (std::size_t i = 0; i < sizes.front().size(); ++i) {
+      pieces.clear();
+      std::size_t count = 0;
+      for (int rank = 0; rank < group_.size(); ++rank) {
+        if (sizes[rank][i] == 0) continue;
+        pieces.push_back({sources[rank], sizes[rank][i]});
+        sources[rank] += sizes[rank][i] * size_;
+        count += sizes[rank][i];
+      }
+      sorter_.add_bucket(pieces, {{out, count}, classifier_->depth(first + i)});
+      out += count * size_;
+    }
+    sorter_.sort_large_buckets(spare_);
+  }
+
+  Group& group_;
+  const RecordOrder& order_;
+  std::size_t size_;
+  Records records_;
+  const Shares& shares_;
+  LocalSorter sorter_;
+  std::unique_ptr<Classifier> classifier_;
+  std::byte* spare_ = nullptr;
+  std::vector<std::size_t> starts_;  // Of each bucket, in the spare.
+  std::vector<std::uint64_t> global_starts_;
+};
+
+}  // namespace
+
+bool sort_by_buckets(Group& group, const RecordOrder& order, Records records, const Shares& shares,
+                     Scratch& spare) {
+  BucketSort sort(group, order, records, shares);
+  if (!sort.fit_classifier()) return false;
+  sort.run(spare.reserve<std::byte>(records.count * order.record_size));
+  return true;
+}
+
+}  // namespace granule::sorting

@@ -1,0 +1,80 @@
+// From a caller's range, comparator and projection to the block that suits them.
+#pragma once
+
+#include <ranges>
+
+#include <granule/model/agent.hpp>
+#include <granule/sort/distributed/object_block.hpp>
+
+namespace granule::sorting {
+
+/// A contiguous range that `std::ranges::sort` would accept.
+template <class Range, class Compare, class Project>
+concept Sortable = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range> &&
+                   std::sortable<std::ranges::iterator_t<Range>, Compare, Project>;
+
+/// The ranks of a sort: an `MPI_Comm`, or the agents of a run.
+class Ranks {
+ public:
+  Ranks(MPI_Comm comm) : comm_(comm) {}
+  Ranks(Agent& agent) : agents_(&agent.group()) {}
+
+  /// Calls `body(group)` under the error rule.
+  void run(const auto& body) const {
+    if (agents_ != nullptr) {
+      body(*agents_);
+    } else {
+      collectively(comm_, body);
+    }
+  }
+
+ private:
+  MPI_Comm comm_ = MPI_COMM_NULL;
+  Group* agents_ = nullptr;
+};
+
+template <class T>
+inline constexpr bool is_record = codec::is_plain<T> && alignof(T) <= Scratch::alignment;
+
+template <class Range>
+std::span<std::ranges::range_value_t<Range>> span_of(Range& range) {
+  return {std::ranges::data(range), std::ranges::size(range)};
+}
+
+template <class T>
+std::byte* bytes_of(std::span<T> elements) {
+  return reinterpret_cast<std::byte*>(elements.data());
+}
+
+template <class Range, class Compare, class Project>
+using OrderingOf = Ordering<std::ranges::range_value_t<Range>, Compare, Project>;
+
+/// Calls `body(block)`.
+template <class Less>
+void with_block(std::span<typename Less::Element> elements, const Less& less, const auto& body) {
+  if constexpr (is_record<typename Less::Element>) {
+    const OrderFor<Less> order(less);
+    RecordBlock block(order, {bytes_of(elements), elements.size()}, Less::descending);
+    body(block);
+  } else {
+    ObjectBlock<Less> block(less, elements);
+    body(block);
+  }
+}
+
+/// Carries out a plan, and replaces what `to` holds by what arrives. Collective.
+template <class T, class Allocator>
+void transfer(Group& group, const Plan& plan, std::span<T> from, std::vector<T, Allocator>& to) {
+  if constexpr (is_record<T>) {
+    resize_uninitialized(to, plan.received_count());
+    transfer_records(group, plan, sizeof(T), bytes_of(from), bytes_of(std::span(to)));
+  } else {
+    to.clear();
+    reserve_large(to, plan.received_count());
+    for (std::vector<T>& parcel : transfer_objects(group, plan, from)) {
+      std::ranges::move(parcel, std::back_inserter(to));
+    }
+  }
+}
+
+}  // namespace granule::sorting

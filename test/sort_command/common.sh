@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the tests of granule sort share. Each takes the program's path, and runs in a new folder.
+set -euo pipefail
+export LC_ALL=C
+granule=$(realpath "$1")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# What goes before the program: nothing, or mpirun and its options.
+launcher=()
+
+fail() {
+  echo "FAILED (line ${BASH_LINENO[-2]}, launcher '${launcher[*]}'): $*" >&2
+  exit 1
+}
+
+ours() { "${launcher[@]}" "$granule" sort "$@"; }
+
+# Prints $1 lines of a number, a comma and some letters, about 25 bytes each.
+table() {
+  awk -v count="$1" 'BEGIN {
+    srand(count)
+    for (i = 0; i < count; i++) printf "%d,%x,row%d\n", rand() * 1e5, rand() * 1e9, i
+  }'
+}
+
+# Checks that the output and the exit status are GNU sort's, with the file $stdin as input.
+like_gnu() {
+  local our_status=0 their_status=0
+  ours "$@" <"${stdin:-/dev/null}" >our.out 2>our.err || our_status=$?
+  sort "$@" <"${stdin:-/dev/null}" >their.out 2>their.err || their_status=$?
+  ((our_status == their_status)) || fail "sort $*: status $our_status, not $their_status: $(<our.err)"
+  cmp our.out their.out || fail "sort $*: the output differs"
+}
+
+# Checks that a command fails with status 2 and one line of ours, which contains $1.
+refused() {
+  local status=0
+  "${@:2}" </dev/null 2>our.err || status=$?
+  ((status == 2)) || fail "${*:2}: status $status, not 2"
+  (($(grep -c '^granule sort: ' our.err) == 1)) || fail "${*:2}: not one message: $(<our.err)"
+  grep -qF -- "$1" our.err || fail "${*:2}: no '$1' in: $(<our.err)"
+}
+
+# Repeats a command until it succeeds.
+await() {
+  for _ in {1..2000}; do
+    "$@" && return
+    sleep 0.01
+  done
+  fail "gave up waiting for: $*"
+}

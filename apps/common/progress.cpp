@@ -5,14 +5,31 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <utility>
+
+#include "common/command.hpp"
 
 namespace app {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// A launcher gives its ranks a pipe for standard error, and copies that to its own.
+bool errors_reach_terminal() {
+  if (::isatty(STDERR_FILENO) == 1) return true;
+  std::error_code ignored;
+  if (!under_launcher() || !std::filesystem::is_fifo("/proc/self/fd/2", ignored)) return false;
+  std::string launchers =
+      std::filesystem::read_symlink(fmt::format("/proc/{}/fd/2", ::getppid()), ignored);
+  return launchers.starts_with("/dev/pts/") || launchers.starts_with("/dev/tty");
+}
+
+}  // namespace
+
 ProgressBar::ProgressBar()
-    : on_terminal_(::isatty(STDERR_FILENO) == 1),
+    : on_terminal_(speaks_for_job() && errors_reach_terminal()),
       next_draw_(std::chrono::steady_clock::now() + 1s) {}
 
 void ProgressBar::show(double fraction, std::string_view text) {

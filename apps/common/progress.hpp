@@ -6,8 +6,8 @@
 
 namespace app {
 
-/// A line of progress on standard error. It appears only on a terminal, only after the first
-/// second, and is erased at the end. Threads may share it.
+/// A line of progress on standard error. It appears only on a terminal, only on rank 0 and only
+/// after the first second, and is erased at the end. Threads may share it.
 class ProgressBar {
  public:
   ProgressBar();

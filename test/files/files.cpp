@@ -79,6 +79,18 @@ TEST_CASE("symbolic links are followed, dangling or not") {
   CHECK_THROWS_WITH(Replacement(folder / "loop"), test::contains("symbolic links"));
 }
 
+TEST_CASE("a file named by its descriptor is overwritten, but only by the commit") {
+  test::Folder folder;
+  std::string path = folder.write("out", "old and long");
+  File held = File::open(path, O_WRONLY);
+  Replacement replacement("/dev/fd/" + std::to_string(held.descriptor()));
+  replacement.file().write("new");
+  CHECK(test::contents(path) == "old and long");
+  replacement.commit();
+  CHECK(test::contents(path) == "new");
+  CHECK(held.status().st_size == 3);
+}
+
 TEST_CASE("a pipe is written directly") {
   test::Folder folder;
   REQUIRE(::mkfifo((folder / "pipe").c_str(), 0600) == 0);

@@ -19,19 +19,21 @@ std::string folder_of(const std::filesystem::path& path) {
   return path.has_parent_path() ? path.parent_path().string() : ".";
 }
 
-/// Follows symbolic links, even to a file that does not exist yet. Returns "" for a path such as
-/// /dev/stdout, which stands for an open descriptor and not for a name.
+/// Whether `path` stands for an open descriptor and not for a name, as /dev/fd/1 does.
+bool is_descriptor(const std::filesystem::path& path) {
+  struct statfs system{};
+  return ::statfs(folder_of(path).c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+/// Follows symbolic links, even to a file that does not exist yet.
 std::string follow_links(std::filesystem::path path) {
-  std::error_code not_a_link;
-  while (true) {
+  while (!is_descriptor(path)) {
+    std::error_code not_a_link;
     auto next = std::filesystem::read_symlink(path, not_a_link);
-    if (not_a_link) return path;
-    struct statfs system{};
-    if (::statfs(folder_of(path).c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC) {
-      return "";
-    }
+    if (not_a_link) break;
     path = path.parent_path() / next;
   }
+  return path;
 }
 
 std::string hidden_name_beside(const std::string& target) {
@@ -67,21 +69,20 @@ Replacement::Replacement(const std::string& path) {
   struct stat status{};
   bool exists = ::stat(path.c_str(), &status) == 0;
   if (!exists && (errno != ENOENT || path.empty())) throw_system_error("write", in_quotes(path));
-  if (!exists || S_ISREG(status.st_mode)) target_ = follow_links(path);
-  if (!is_draft()) {
-    file_ = File::open(path, O_WRONLY | O_TRUNC);
+  if (exists && !S_ISREG(status.st_mode)) {
+    file_ = File::open(path, O_WRONLY);
     return;
   }
-
   if (exists) File::open(path, O_WRONLY);  // renaming would ignore the file's own permissions
-  create_draft(exists ? 0600 : 0666);
-  if (!file_ && !exists) throw_system_error("write", in_quotes(path));
-  if (!file_) {
-    if (errno != EACCES && errno != EPERM && errno != EROFS) {
-      throw_system_error("write", in_quotes(path));
-    }
-    file_ = File::temporary(temporary_folder());
+  target_ = follow_links(path);
+  if (!is_descriptor(target_)) {
+    create_draft(exists ? 0600 : 0666);
+    if (file_) return;
+    bool folder_is_closed = errno == EACCES || errno == EPERM || errno == EROFS;
+    if (!exists || !folder_is_closed) throw_system_error("write", in_quotes(path));
   }
+  file_ = File::temporary(temporary_folder());
+  is_beside_target_ = false;
 }
 
 Replacement::~Replacement() {
@@ -100,7 +101,7 @@ void Replacement::create_draft(mode_t mode) {
 }
 
 const std::string& Replacement::name_draft() {
-  if (is_draft() && draft_name_.empty()) {
+  if (is_draft() && is_beside_target_ && draft_name_.empty()) {
     std::string name = hidden_name_beside(target_);
     if (link_as(file_, name)) draft_name_ = name;
   }
@@ -110,6 +111,7 @@ const std::string& Replacement::name_draft() {
 void Replacement::commit() {
   file_.flush();
   if (!is_draft()) return;
+  if (!is_beside_target_) return overwrite_target();
 
   struct stat status{};
   if (::stat(target_.c_str(), &status) == 0) {

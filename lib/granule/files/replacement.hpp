@@ -11,7 +11,8 @@ namespace granule::files {
 /// The draft has no name where the file system allows that. A symbolic link is followed, and the
 /// file keeps its mode, its access list and, if this user may give it away, its owner. A device or
 /// a pipe cannot be replaced, so it is written directly. A writable file that cannot be replaced
-/// (its folder is read-only, or it is a mount point) is overwritten by `commit`.
+/// (its folder is read-only, it is a mount point, or it is named as /dev/fd/N) is overwritten by
+/// `commit`.
 class Replacement {
  public:
   /// Throws `std::system_error` at once if `path` cannot be written.
@@ -38,6 +39,7 @@ class Replacement {
 
   std::string target_;
   std::string draft_name_;
+  bool is_beside_target_ = true;
   File file_;
 };
 

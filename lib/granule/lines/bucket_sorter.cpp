@@ -38,7 +38,6 @@ void BucketSorter::index(std::span<const std::string_view> slices, Tally tally) 
   number_mask_ = std::bit_ceil(count_) - 1;
   std::size_t size = footprint(*order_, tally) - tally.bytes + sizeof(Ties);
   char* memory = memory_.reserve(size);
-  char* end = memory + size;
   words_ = carve<std::uint64_t>(memory, count_);
   next_bytes_ = carve<std::uint64_t>(memory, count_);
   pending_ = carve<Ties>(memory, count_ / 2 + 1);
@@ -53,11 +52,7 @@ void BucketSorter::index(std::span<const std::string_view> slices, Tally tally) 
     }
   }
   for (std::size_t number = 0, count = count_; number < count; ++number) words_[number] = number;
-  if (order_->is_plain()) return;
-  for (std::size_t number = 0; number < count_; ++number) {
-    keys_[number] = order_->encode(lines_[number], {memory, end});
-    memory += keys_[number].size();
-  }
+  if (!order_->is_plain()) order_->encode_all({lines_, count_}, memory, size, keys_);
 }
 
 bool BucketSorter::precedes(std::uint64_t left, std::uint64_t right, std::size_t depth) const {

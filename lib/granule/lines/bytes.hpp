@@ -50,41 +50,6 @@ inline std::uint64_t word_at(std::string_view key, std::size_t depth) {
   return load_word(key.data() + start) & first_bytes(std::min<std::size_t>(key.size() - start, 8));
 }
 
-/// A word whose bytes are all `byte`.
-constexpr std::uint64_t repeat(std::uint64_t byte) { return byte * 0x0101010101010101; }
-
-/// The top bit of each byte of `word` that is at least `bound`, which is at most 0x80.
-inline std::uint64_t at_least(std::uint64_t word, std::uint64_t bound) {
-  return (((word | repeat(0x80)) - repeat(bound)) | word) & repeat(0x80);
-}
-
-/// The first byte of the padded range [at, end) whose top bit is set in `mark(word)`, or `end`.
-/// Fields are too short for memchr, and too uneven for a loop over bytes.
-template <class Mark>
-const char* find_marked(const char* at, const char* end, Mark mark) {
-  for (; at < end; at += 8) {
-    if (std::uint64_t marks = mark(load_word(at)) & repeat(0x80)) {
-      return std::min(at + std::countl_zero(marks) / 8, end);
-    }
-  }
-  return end;
-}
-
-/// The top bit of each byte of `word` that is `byte`, among other bits.
-inline std::uint64_t equal_to(std::uint64_t word, char byte) {
-  return ~at_least(word ^ repeat(static_cast<unsigned char>(byte)), 1);
-}
-
-/// The top bit of each byte of `word` that is not a digit.
-inline std::uint64_t other_than_digits(std::uint64_t word) {
-  return at_least(word ^ repeat('0'), 10);
-}
-
-/// The first byte of the padded range [at, end) that is not a digit, or `end`.
-inline const char* skip_digits(const char* at, const char* end) {
-  return find_marked(at, end, [](std::uint64_t word) { return other_than_digits(word); });
-}
-
 /// Copies `size` bytes between padded places, and may overwrite the padding after them.
 inline void copy_padded(char* to, const char* from, std::size_t size) {
   std::memcpy(to, from, padding);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <granule/lines/bytes.hpp>
+#include <granule/lines/block.hpp>
 #include <span>
 
 namespace granule::lines {
@@ -19,10 +19,13 @@ class KeyWriter {
   void put_first(std::uint64_t word, std::size_t count) {
     word = big_endian(word ^ mask_);
     std::memcpy(at_, &word, sizeof word);
-    at_ += count;
-    if (at_ > limit_) [[unlikely]] {
-      slide();
-    }
+    advance(count);
+  }
+
+  void put_first(Block block, std::size_t count) {
+    block ^= static_cast<unsigned char>(mask_);
+    std::memcpy(at_, &block, sizeof block);
+    advance(count);
   }
 
   void put(std::uint64_t byte) { put_first(byte << 56, 1); }
@@ -54,6 +57,13 @@ class KeyWriter {
 
  private:
   static constexpr std::uint64_t most_in_a_byte = 0xff;
+
+  void advance(std::size_t count) {
+    at_ += count;
+    if (at_ > limit_) [[unlikely]] {
+      slide();
+    }
+  }
 
   /// Drops what lies before the window or after it.
   [[gnu::always_inline]] void slide() {

@@ -14,12 +14,13 @@ constexpr std::uint64_t zero_mark = 0x80;
 /// GNU sort 9.1 skips this byte before the decimal point, as it would a thousands separator.
 constexpr char group_separator = '\x80';
 
-/// Eight digits as the top eight half bytes of a word, each one more than its value.
-std::uint64_t pack_digits(std::uint64_t word) {
-  word = ((word & repeat(0xf)) + repeat(1)) & repeat(0xf);
-  word = (word | word >> 4) & 0x00ff00ff00ff00ff;
-  word = (word | word >> 8) & 0x0000ffff0000ffff;
-  return (word | word >> 16) << 32;
+/// Sixteen digits as the half bytes of a word, the first on top, each one more than its value.
+std::uint64_t pack_digits(Block digits) {
+  using Pairs [[gnu::vector_size(16)]] = std::uint16_t;
+  using Packed [[gnu::vector_size(8)]] = std::uint8_t;
+  auto pairs = std::bit_cast<Pairs>((digits + 1) & 0xf);
+  pairs = std::endian::native == std::endian::little ? pairs << 4 | pairs >> 8 : pairs >> 4 | pairs;
+  return big_endian(std::bit_cast<std::uint64_t>(__builtin_convertvector(pairs, Packed)));
 }
 
 /// A word with ones in its first `count` half bytes, for a count below 16.
@@ -28,11 +29,11 @@ std::uint64_t first_halves(std::size_t count) { return ~(~std::uint64_t{0} >> (4
 /// Writes decimal digits two to a byte, and a half byte that ends them and is lower than any.
 class DigitPacker {
  public:
-  /// Adds padded `digits`, eight at a time.
+  /// Adds padded `digits`, as many at a time as leave room for one that waits.
   void add(std::string_view digits, KeyWriter& out) {
     while (!digits.empty()) {
-      std::size_t count = std::min<std::size_t>(digits.size(), 8);
-      waiting_ |= (pack_digits(load_word(digits.data())) & first_halves(count)) >> (4 * halves_);
+      std::size_t count = std::min<std::size_t>(digits.size(), 14);
+      waiting_ |= (pack_digits(load_block(digits.data())) & first_halves(count)) >> (4 * halves_);
       halves_ += count;
       out.put_first(waiting_, halves_ / 2);
       waiting_ <<= 8 * (halves_ / 2);
@@ -102,14 +103,11 @@ bool write_short_integer(std::string_view field, KeyWriter& out) {
   if (at == end) return false;
   auto negative = static_cast<std::uint64_t>(*at == '-');
   at += negative;
-  std::uint64_t first = load_word(at);
-  std::uint64_t second = load_word(at + 8);
-  std::size_t count = std::countl_zero(other_than_digits(first)) / 8;
-  count += std::countl_zero(other_than_digits(second)) / 8 * (count / 8);
-  count = std::min<std::size_t>(count, end - at);
+  Block block = load_block(at);
+  std::size_t count = std::min<std::size_t>(first_marked(other_than_digits(block)), end - at);
   if (count == 0 || count > most_digits || *at == '0') return false;
   if (at[count] == '.' || at[count] == group_separator) return false;
-  std::uint64_t digits = (pack_digits(first) | pack_digits(second) >> 32) & first_halves(count);
+  std::uint64_t digits = pack_digits(block) & first_halves(count);
   out.put_first(((zero_mark + 1 + count) << 56 | digits >> 8) ^ -negative, count / 2 + 2);
   return true;
 }

@@ -31,9 +31,8 @@ const Encoding& encoding_for(const Modifiers& modifiers) {
 }
 
 const char* find_blank(const char* at, const char* end) {
-  return find_marked(at, end, [](std::uint64_t word) {
-    return equal_to(word, ' ') | equal_to(word, '\t') | equal_to(word, '\n');
-  });
+  return find_marked(
+      at, end, [](Block block) { return (block == ' ') | (block == '\t') | (block == '\n'); });
 }
 
 const char* skip_into_field(const char* at, const char* end, bool skip_blanks, std::size_t bytes) {
@@ -45,6 +44,7 @@ const char* skip_into_field(const char* at, const char* end, bool skip_blanks, s
 
 Order::Order(const Ordering& ordering)
     : separator_(ordering.separator), delimiter_(ordering.delimiter), unique_(ordering.unique) {
+  separator_block_ += static_cast<unsigned char>(separator_.value_or(0));
   const Modifiers& global = ordering.modifiers;
   std::vector<Key> keys = ordering.keys;
   if (keys.empty() && global != Modifiers{.reverse = global.reverse}) keys.emplace_back();
@@ -67,11 +67,11 @@ void Order::add_key(Key key) {
 }
 
 /// Stops at the separator after the last of those fields, unless `into_next`.
-const char* Order::skip_fields(const char* at, const char* end, std::size_t count,
+inline const char* Order::skip_fields(const char* at, const char* end, std::size_t count,
                                bool into_next) const {
   for (; count > 0 && at < end; --count) {
     if (separator_) {
-      at = find_marked(at, end, [&](std::uint64_t word) { return equal_to(word, *separator_); });
+      at = find_marked(at, end, [&](Block block) { return block == separator_block_; });
       if (at < end && (count > 1 || into_next)) ++at;
     } else {
       at = find_blank(skip_while(at, end, is_blank), end);
@@ -80,7 +80,7 @@ const char* Order::skip_fields(const char* at, const char* end, std::size_t coun
   return at;
 }
 
-std::string_view Order::field_of(std::string_view line, const Key& key) const {
+inline std::string_view Order::field_of(std::string_view line, const Key& key) const {
   const char* end = line.data() + line.size();
   const char* field = skip_fields(line.data(), end, key.start.fields, true);
   const char* first = skip_into_field(field, end, key.modifiers.skip_start_blanks, key.start.bytes);
@@ -104,6 +104,14 @@ std::string_view Order::encode(std::string_view line, std::span<char> room,
   }
   if (line_breaks_ties_) out.append(line);
   return out.finish();
+}
+
+[[gnu::flatten]] void Order::encode_all(std::span<const std::string_view> lines, char* room,
+                                         std::size_t longest, std::string_view* keys) const {
+  for (std::string_view line : lines) {
+    *keys = encode(line, {room, longest});
+    room += keys++->size();
+  }
 }
 
 int Order::compare_rest(std::string_view left, std::string_view right) const {

@@ -40,6 +40,10 @@ class Order {
   /// for a plain order.
   std::string_view encode(std::string_view line, std::span<char> room, std::size_t skip = 0) const;
 
+  /// The same for many `lines`. Their `keys`, of at most `longest` bytes, lie end to end in `room`.
+  void encode_all(std::span<const std::string_view> lines, char* room, std::size_t longest,
+                  std::string_view* keys) const;
+
   /// The line with its short key, which is put in the padded `room` unless the order is plain.
   KeyedLine with_key(std::string_view line, char* room) const {
     return {line, is_plain() ? line : encode(line, {room, short_key_size})};
@@ -72,6 +76,7 @@ class Order {
 
   std::vector<EncodedKey> keys_;
   std::optional<char> separator_;
+  Block separator_block_{};
   char delimiter_;
   bool unique_;
   bool line_breaks_ties_;

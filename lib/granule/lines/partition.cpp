@@ -26,19 +26,16 @@ Run Partitioner::store_line(const Text& text, std::uint64_t begin, std::uint64_t
 Run Partitioner::plan(std::string_view chunk, std::uint16_t* buckets) {
   if (chunk.back() != order_->delimiter()) throw_changed("the input");
   std::vector<Tally> tallies(totals_.size());
-  std::array<KeyedLine, LineScanner::batch_size> lines;
-  char* const keys = keys_.reserve(lines.size() * short_key_size);
-  for (LineScanner batch(chunk, order_->delimiter()); batch.advance(); buckets += batch.size()) {
-    const std::size_t count = batch.size();
-    char* room = keys;
-    for (std::size_t line = 0; line < count; ++line) {
-      lines[line] = order_->with_key(batch[line], room);
-      if (!order_->is_plain()) room += lines[line].key.size();
-    }
-    splitters_->classify({lines.data(), count}, buckets);
-    for (std::size_t line = 0; line < count; ++line) {
-      tallies[buckets[line]] += {lines[line].line.size() + 1, 1};
-    }
+  std::array<std::string_view, LineScanner::batch_size> lines;
+  std::array<std::string_view, LineScanner::batch_size> short_keys;
+  std::string_view* keys = order_->is_plain() ? lines.data() : short_keys.data();
+  char* room = keys_.reserve(lines.size() * short_key_size);
+  for (LineScanner scanner(chunk, order_->delimiter()); scanner.advance();) {
+    std::span batch(lines.data(), scanner.size());
+    for (std::size_t line = 0; line < batch.size(); ++line) batch[line] = scanner[line];
+    if (!order_->is_plain()) order_->encode_all(batch, room, short_key_size, keys);
+    splitters_->classify(batch, keys, buckets);
+    for (std::string_view line : batch) tallies[*buckets++] += {line.size() + 1, 1};
   }
   Run run{.starts = std::vector<std::uint64_t>(tallies.size() + 1)};
   for (std::size_t bucket = 0; bucket < tallies.size(); ++bucket) {

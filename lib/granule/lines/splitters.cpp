@@ -126,13 +126,47 @@ std::optional<Splitters::Target> Splitters::settle_early(const Node& node,
   return 2 * first;
 }
 
-void Splitters::classify(std::span<const KeyedLine> lines, std::uint16_t* buckets) const {
-  // All lines go down one level, and then those that have not reached a bucket go down the next.
+/// Where a word goes, given the `place` at which its search has ended.
+Splitters::Target Splitters::target_of(std::uint64_t own, std::size_t place) const {
+  return targets_[2 * place + (own >= words_[place]) + (own > words_[place])];
+}
+
+/// At the root all searches are over the same range, which makes each step half the work.
+void Splitters::pass_root(std::span<const std::string_view> keys, Target* targets) const {
+  constexpr std::size_t lanes = Searches::lanes;
+  const std::uint64_t* words = words_.data();
+  for (std::size_t first = 0; first + lanes <= keys.size(); first += lanes) {
+    std::array<std::uint64_t, lanes> own;
+    std::array<const std::uint64_t*, lanes> places;
+    places.fill(words);
+    for (std::size_t lane = 0; lane < lanes; ++lane) own[lane] = tagged_word(keys[first + lane], 0);
+    for (std::size_t count = nodes_[0].word_count; count > 1; count -= count / 2) {
+#pragma GCC unroll 8
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const std::uint64_t* middle = places[lane] + count / 2;
+        places[lane] = *middle <= own[lane] ? middle : places[lane];
+      }
+    }
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      targets[first + lane] = target_of(own[lane], places[lane] - words);
+    }
+  }
+}
+
+void Splitters::classify(std::span<const std::string_view> lines,
+                         const std::string_view* short_keys, std::uint16_t* buckets) const {
   std::array<Target, LineScanner::batch_size> targets;
-  std::array<std::uint16_t, LineScanner::batch_size> waiting;
   std::fill_n(targets.begin(), lines.size(), nodes_.empty() ? 0 : first_node);
-  std::iota(waiting.begin(), waiting.begin() + lines.size(), 0);
-  for (std::size_t count = nodes_.empty() ? 0 : lines.size(); count > 0;) {
+  if (!nodes_.empty() && nodes_[0].skipped == 0) pass_root({short_keys, lines.size()}, targets.data());
+
+  std::array<std::uint16_t, LineScanner::batch_size> waiting;
+  std::size_t count = 0;
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    waiting[count] = line;
+    count += static_cast<std::size_t>(targets[line] >= first_node);
+  }
+  // The lines that have not reached a bucket all go down one level, and then the next.
+  while (count > 0) {
     std::size_t still_waiting = 0;
     for (std::size_t next = 0; next < count;) {
       Searches searches;
@@ -142,21 +176,19 @@ void Splitters::classify(std::span<const KeyedLine> lines, std::uint16_t* bucket
         std::uint16_t line = waiting[next++];
         const Node& node = nodes_[targets[line] - first_node];
         if (node.skipped > 0 || node.word_count == 0) {
-          if (auto bucket = settle_early(node, lines[line])) {
+          if (auto bucket = settle_early(node, {lines[line], short_keys[line]})) {
             targets[line] = *bucket;
             continue;
           }
         }
-        searches.own[used] = tagged_word(lines[line].key, node.depth);
+        searches.own[used] = tagged_word(short_keys[line], node.depth);
         searches.places[used] = node.first_word;
         searches.counts[used] = node.word_count;
         searching[used++] = line;
       }
       searches.run(words_.data());
       for (std::size_t lane = 0; lane < used; ++lane) {
-        std::uint64_t own = searches.own[lane];
-        std::size_t place = searches.places[lane];
-        Target target = targets_[2 * place + (own >= words_[place]) + (own > words_[place])];
+        Target target = target_of(searches.own[lane], searches.places[lane]);
         targets[searching[lane]] = target;
         waiting[still_waiting] = searching[lane];
         still_waiting += static_cast<std::size_t>(target >= first_node);

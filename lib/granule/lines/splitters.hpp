@@ -20,7 +20,8 @@ class Splitters {
   std::size_t bucket_count() const { return 2 * splitters_.size() + 1; }
 
   /// Finds the bucket of each of `lines`, which are at most a `LineScanner`'s batch.
-  void classify(std::span<const KeyedLine> lines, std::uint16_t* buckets) const;
+  void classify(std::span<const std::string_view> lines, const std::string_view* short_keys,
+                std::uint16_t* buckets) const;
 
  private:
   /// A bucket's number if it is below `first_node`, or else a node's.
@@ -39,6 +40,8 @@ class Splitters {
   void pick(std::size_t count);
   Target add_node(std::uint32_t first, std::uint32_t last, std::size_t depth);
   std::optional<Target> settle_early(const Node& node, const KeyedLine& line) const;
+  Target target_of(std::uint64_t own, std::size_t place) const;
+  void pass_root(std::span<const std::string_view> keys, Target* targets) const;
 
   const Order* order_;
   Sample sample_;

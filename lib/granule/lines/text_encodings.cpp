@@ -5,10 +5,6 @@
 namespace granule::lines {
 namespace {
 
-std::uint64_t upper_case(std::uint64_t word) {
-  return word ^ ((at_least(word, 'a') & ~at_least(word, 'z' + 1)) >> 2);
-}
-
 template <class Test>
 constexpr std::array<bool, 256> table_of(Test test) {
   std::array<bool, 256> table{};
@@ -26,19 +22,10 @@ const std::array<bool, 256>& kept_bytes(const Modifiers& modifiers) {
   return modifiers.printable ? printable : all;
 }
 
-/// Text ends with a 0, so the bytes 0 and 1 are each written after a 1.
-void write_text(std::string_view field, const Modifiers& modifiers, KeyWriter& writer) {
+[[gnu::noinline]] void write_each_byte(std::string_view field, const Modifiers& modifiers,
+                                       KeyWriter& writer) {
   KeyWriter out = writer;  // A copy stays in registers.
   const bool fold_case = modifiers.fold_case;
-  if (!modifiers.dictionary && !modifiers.printable) {
-    while (!field.empty()) {
-      std::size_t count = std::min<std::size_t>(field.size(), 8);
-      std::uint64_t word = load_word(field.data());
-      if ((~at_least(word, 2) & repeat(0x80) & first_bytes(count)) != 0) break;
-      out.put_first(fold_case ? upper_case(word) : word, count);
-      field.remove_prefix(count);
-    }
-  }
   const std::array<bool, 256>& kept = kept_bytes(modifiers);
   for (char byte : field) {
     auto value = static_cast<unsigned char>(fold_case ? to_upper(byte) : byte);
@@ -49,16 +36,31 @@ void write_text(std::string_view field, const Modifiers& modifiers, KeyWriter& w
   writer = out;
 }
 
+/// Text ends with a 0, so the bytes 0 and 1 are each written after a 1.
+void write_text(std::string_view field, const Modifiers& modifiers, KeyWriter& out) {
+  if (modifiers.dictionary || modifiers.printable) return write_each_byte(field, modifiers, out);
+  while (!field.empty()) {
+    std::size_t count = std::min(field.size(), sizeof(Block));
+    Block block = load_block(field.data());
+    if (first_marked(block < 2) < count) return write_each_byte(field, modifiers, out);
+    out.put_first(modifiers.fold_case ? upper_case(block) : block, count);
+    field.remove_prefix(count);
+  }
+  out.put(0);
+}
+
 void write_month(std::string_view field, const Modifiers& /*modifiers*/, KeyWriter& out) {
-  constexpr std::string_view names = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC ";
+  static constexpr std::array<char[4], 12> names{"JAN", "FEB", "MAR", "APR", "MAY", "JUN",
+                                                 "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"};
   const char* end = field.data() + field.size();
-  std::string_view rest(skip_while(field.data(), end, is_blank), end);
-  std::uint64_t name = upper_case(word_at(rest, 0)) & first_bytes(3);
-  std::size_t month = 12;
-  auto name_of = [&](std::size_t index) {
-    return std::uint64_t(names[4 * index] << 16 | names[4 * index + 1] << 8 | names[4 * index + 2]);
-  };
-  while (month > 0 && name_of(month - 1) << 40 != name) --month;
+  const char* at = skip_while(field.data(), end, is_blank);
+  if (end - at < 3) return out.put(0);
+  Block name = upper_case(load_block(at));
+  name[3] = 0;
+  std::size_t month = 0;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    month += (index + 1) * static_cast<std::size_t>(std::memcmp(&name, names[index], 4) == 0);
+  }
   out.put(month);
 }
 

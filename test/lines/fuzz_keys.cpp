@@ -1,0 +1,49 @@
+// A libFuzzer target for the key parser, and for the sort keys that it leads to. Its input is a
+// key as after -k, a newline, a field separator (a newline for none), and then a line to encode.
+#include <cstdlib>
+#include <granule/lines/order.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace {
+
+namespace lines = granule::lines;
+
+void require(bool condition) {
+  if (!condition) std::abort();
+}
+
+/// Buffers are no larger than promised, so that the sanitizer sees any step past them.
+std::string encode(const lines::Order& order, std::string_view line, char filler, std::size_t room,
+                   std::size_t skip) {
+  std::vector<char> padded(line.size() + lines::padding, filler);
+  line.copy(padded.data(), line.size());
+  std::vector<char> key(room + lines::padding);
+  return std::string(order.encode({padded.data(), line.size()}, {key.data(), room}, skip));
+}
+
+void check_sort_key(const lines::Order& order, std::string_view line) {
+  std::size_t room = order.room_for_keys(line.size() + 1, 1);
+  std::string key = encode(order, line, '\n', room + 1, 0);
+  require(key.size() <= room);
+  for (char filler : {'7', '.', 'N', ' '}) require(encode(order, line, filler, room, 0) == key);
+  std::size_t skip = key.size() / 3;
+  require(encode(order, line, '\n', skip + 1, skip) == key.substr(skip, skip + 1));
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  std::string_view input(data, size);
+  std::string_view key = input.substr(0, input.find('\n'));
+  try {
+    lines::Ordering ordering{.keys = {lines::parse_key(key)}, .stable = size % 2 == 0};
+    if (size < key.size() + 2) return 0;
+    if (char separator = input[key.size() + 1]; separator != '\n') ordering.separator = separator;
+    check_sort_key(lines::Order(ordering), input.substr(key.size() + 2));
+  } catch (const std::invalid_argument& error) {
+    require(std::string_view(error.what()).find('\n') == std::string_view::npos);
+  }
+  return 0;
+}

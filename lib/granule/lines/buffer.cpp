@@ -1,7 +1,6 @@
 #include <sys/mman.h>
 
 #include <granule/lines/buffer.hpp>
-#include <granule/lines/bytes.hpp>
 #include <new>
 
 namespace granule::lines {
@@ -10,8 +9,7 @@ Buffer::~Buffer() {
   if (data_ != nullptr) ::munmap(data_, mapped_);
 }
 
-void* Buffer::reserve_bytes(std::size_t size) {
-  if (size + padding <= mapped_) return data_;
+void Buffer::grow(std::size_t size) {
   constexpr std::size_t huge_page = std::size_t{2} << 20;
   std::size_t unit = size >= 8 * huge_page ? huge_page : std::size_t{64} << 10;
   std::size_t length = (size + padding + unit - 1) / unit * unit;
@@ -21,7 +19,7 @@ void* Buffer::reserve_bytes(std::size_t size) {
   if (place == MAP_FAILED) throw std::bad_alloc();
   if (length >= huge_page) ::madvise(place, length, MADV_HUGEPAGE);
   mapped_ = length;
-  return data_ = place;
+  data_ = place;
 }
 
 }  // namespace granule::lines

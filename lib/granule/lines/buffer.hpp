@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <granule/lines/bytes.hpp>
 #include <utility>
 
 namespace granule::lines {
@@ -21,13 +22,14 @@ class Buffer {
   /// Makes room for `count` values and returns it. The contents are kept, but may move.
   template <class T = char>
   T* reserve(std::size_t count) {
-    return static_cast<T*>(reserve_bytes(count * sizeof(T)));
+    if (count * sizeof(T) + padding > mapped_) grow(count * sizeof(T));
+    return static_cast<T*>(data_);
   }
 
   char* data() const { return static_cast<char*>(data_); }
 
  private:
-  void* reserve_bytes(std::size_t size);
+  void grow(std::size_t size);
 
   void* data_ = nullptr;
   std::size_t mapped_ = 0;

@@ -45,7 +45,10 @@ std::size_t Engine::splitter_count(Tally total, std::uint64_t own_bytes) const {
 Splitters Engine::splitters_for(const Text& text) const {
   Tally tally = estimate(text, order_.delimiter());
   std::size_t count = splitter_count(tally, text.size());
-  return {order_, take_sample(text, tally, order_, sample_size(count), budget_.sample), count};
+  // Where lines are very long, so many would be most of the text.
+  std::size_t enough = std::max<std::size_t>(footprint(order_, tally) / 16, 1 << 20);
+  std::size_t memory = std::min(budget_.sample, enough);
+  return {order_, take_sample(text, tally, order_, sample_size(count), memory), count};
 }
 
 Buckets Engine::partition(const Text& text, const Splitters& splitters, Stage& stage) {

@@ -49,6 +49,9 @@ class KeyWriter {
     at_ += count;
   }
 
+  /// Whether all that is written from now on will be dropped.
+  bool is_full() const { return at_ == limit_ && skip_ == 0; }
+
   /// The window, which fills the room unless the key ends inside it.
   std::string_view finish() {
     if (skip_ > 0) slide();

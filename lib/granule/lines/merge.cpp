@@ -39,25 +39,23 @@ LineReader::LineReader(const Order& order, Text text, std::size_t block_size)
     : order_(&order),
       text_(std::move(text)),
       block_size_(block_size),
+      scanner_({}, order.delimiter()),
       key_room_(short_key_size + padding) {}
 
-bool LineReader::advance() {
-  std::size_t end = unread_.find(order_->delimiter());
-  while (end == std::string_view::npos) {
-    std::size_t searched = unread_.size();
-    if (!refill()) return false;
-    end = unread_.find(order_->delimiter(), searched);
+bool LineReader::next_batch() {
+  next_ = 0;
+  while (!scanner_.advance()) {
+    if (ended_) return false;
+    refill();
   }
-  current_ = order_->with_key(unread_.substr(0, end), key_room_.data());
-  unread_.remove_prefix(end + 1);
   return true;
 }
 
-bool LineReader::refill() {
-  if (ended_) return false;
-  std::size_t size = unread_.size();
-  if (size > 0 && unread_.data() != buffer_.data())
-    std::memmove(buffer_.data(), unread_.data(), size);
+void LineReader::refill() {
+  std::size_t size = unfinished_.size();
+  if (size > 0 && unfinished_.data() != buffer_.data()) {
+    std::memmove(buffer_.data(), unfinished_.data(), size);
+  }
   char* start = buffer_.reserve(size + block_size_);
   std::size_t count = std::min(block_size_, text_.size() - text_read_);
   if (file_) {
@@ -65,22 +63,25 @@ bool LineReader::refill() {
   } else {
     text_.read(std::exchange(text_read_, text_read_ + count), {start + size, count});
   }
-  size += count;
+  std::size_t searched = std::exchange(size, size + count);
   ended_ = count < block_size_;
   if (ended_ && size > 0 && start[size - 1] != order_->delimiter()) {
     start[size++] = order_->delimiter();
   }
-  unread_ = {start, size};
-  return true;
+  auto* last = static_cast<char*>(::memrchr(start + searched, order_->delimiter(), size - searched));
+  char* end = last != nullptr ? last + 1 : start;
+  scanner_ = LineScanner({start, end}, order_->delimiter());
+  unfinished_ = {end, start + size};
 }
 
 void KeptLine::assign(const KeyedLine& line) {
-  bool is_own_key = line.key.data() == line.line.data();
+  auto keep = [](std::string_view bytes, char* place) {
+    copy_padded(place, bytes.data(), bytes.size());
+    return std::string_view(place, bytes.size());
+  };
   char* place = memory_.reserve(line.line.size() + short_key_size);
-  line_.line = line_.key = {place, line.line.copy(place, line.line.size())};
-  if (is_own_key) return;
-  place += line.line.size();
-  line_.key = {place, line.key.copy(place, line.key.size())};
+  line_.line = line_.key = keep(line.line, place);
+  if (line.key.data() != line.line.data()) line_.key = keep(line.key, place + line.line.size());
 }
 
 void merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <granule/lines/order.hpp>
+#include <granule/lines/simd.hpp>
 #include <granule/lines/text.hpp>
 
 namespace granule::lines {
@@ -13,12 +14,17 @@ class LineReader {
   LineReader(const Order& order, Text text, std::size_t block_size);
 
   /// Moves to the next line, and returns whether there is one.
-  bool advance();
+  bool advance() {
+    if (next_ == scanner_.size() && !next_batch()) return false;
+    current_ = order_->with_key(scanner_[next_++], key_room_.data());
+    return true;
+  }
   /// The current line. Its delimiter follows it in memory.
   const KeyedLine& current() const { return current_; }
 
  private:
-  bool refill();
+  bool next_batch();
+  void refill();
 
   const Order* order_;
   files::File file_;
@@ -27,7 +33,9 @@ class LineReader {
   bool ended_ = false;
   std::size_t block_size_;
   Buffer buffer_;
-  std::string_view unread_;
+  LineScanner scanner_;          ///< Over the whole lines in the buffer.
+  std::size_t next_ = 0;         ///< In its batch.
+  std::string_view unfinished_;  ///< What follows those lines.
   std::vector<char> key_room_;
   KeyedLine current_;
 };

@@ -54,6 +54,9 @@ class Order {
 
   /// Compares whole sort keys, as memcmp does.
   int compare_keys(const KeyedLine& left, const KeyedLine& right) const {
+    std::uint64_t first = word_at(left.key, 0);
+    std::uint64_t second = word_at(right.key, 0);
+    if (first != second) return static_cast<int>(first > second) * 2 - 1;
     int result = left.key.compare(right.key);
     return result == 0 && is_cut(left.key) ? compare_rest(left.line, right.line) : result;
   }

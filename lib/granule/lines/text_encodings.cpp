@@ -39,7 +39,7 @@ const std::array<bool, 256>& kept_bytes(const Modifiers& modifiers) {
 /// Text ends with a 0, so the bytes 0 and 1 are each written after a 1.
 void write_text(std::string_view field, const Modifiers& modifiers, KeyWriter& out) {
   if (modifiers.dictionary || modifiers.printable) return write_each_byte(field, modifiers, out);
-  while (!field.empty()) {
+  while (!field.empty() && !out.is_full()) {
     std::size_t count = std::min(field.size(), sizeof(Block));
     Block block = load_block(field.data());
     if (first_marked(block < 2) < count) return write_each_byte(field, modifiers, out);

@@ -38,7 +38,6 @@ function(granule_add_simulation target)
     PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${granule_BINARY_DIR}/simulated)
   target_link_libraries(${target} PRIVATE ${arg_USES})
   # Each rank loads its own copy, which must keep its own globals.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic)
 endfunction()
 

@@ -15,4 +15,10 @@ void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t
 #endif
 }
 
+std::unique_ptr<std::byte[]> allocate_bytes(std::size_t size) {
+  auto bytes = std::make_unique_for_overwrite<std::byte[]>(size);
+  advise_huge_pages(bytes.get(), size);
+  return bytes;
+}
+
 }  // namespace granule

@@ -11,6 +11,9 @@ namespace granule {
 /// bound by page faults, and this makes it several times faster. Small ranges are left alone.
 void advise_huge_pages(void* data, std::size_t bytes);
 
+/// Memory that is left as it lies, on huge pages.
+std::unique_ptr<std::byte[]> allocate_bytes(std::size_t size);
+
 /// `vector.reserve(count)`, on huge pages.
 template <class T, class Allocator>
 void reserve_large(std::vector<T, Allocator>& vector, std::size_t count) {

@@ -32,6 +32,12 @@ class Wait {
   /// until `request` or `other` (which may be null) completes.
   bool test(MPI_Request& request, MPI_Status& status, MPI_Request* other);
 
+  /// Waits for `request` and nothing else.
+  void complete(MPI_Request& request) {
+    for (MPI_Status status; !test(request, status, nullptr);) {
+    }
+  }
+
   /// Seconds waited. A simulated wait cannot wake to look at the clock, so it always gives 1 ms.
   double waited() const { return waited_; }
 

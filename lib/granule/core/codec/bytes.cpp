@@ -23,8 +23,7 @@ std::size_t Writer::total_size() const {
 void Writer::grow(std::size_t extra) {
   constexpr std::size_t slack = 256;
   std::size_t capacity = std::max(2 * capacity_, size_ + extra + slack);
-  auto larger = std::make_unique_for_overwrite<std::byte[]>(capacity);
-  advise_huge_pages(larger.get(), capacity);
+  auto larger = allocate_bytes(capacity);
   std::copy_n(body_.get(), size_, larger.get());
   body_ = std::move(larger);
   capacity_ = capacity;

@@ -26,8 +26,13 @@ class Writer {
   /// With `borrow`, large arrays become `parts()`, and must outlive the message's journey.
   explicit Writer(bool borrow = false) : borrow_(borrow) {}
 
-  void write(const void* data, std::size_t size) {
+  /// Makes room for `size` more bytes.
+  void reserve(std::size_t size) {
     if (size > capacity_ - size_) grow(size);
+  }
+
+  void write(const void* data, std::size_t size) {
+    reserve(size);
     if (size > 0) std::memcpy(body_.get() + size_, data, size);
     size_ += size;
   }

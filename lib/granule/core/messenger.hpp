@@ -1,0 +1,175 @@
+#pragma once
+
+#include <functional>
+#include <granule/core/codec.hpp>
+#include <granule/core/error.hpp>
+#include <granule/core/post/mailbox.hpp>
+
+namespace granule {
+
+/// In place of a rank, skips that side of a send or a shift.
+inline constexpr int nobody = -1;
+
+/// Typed messages among some evenly spaced ranks of a mailbox, numbered from 0: the half of a
+/// `Group` that is not collective. It is a light handle, valid during its Granule call.
+///
+/// Every operation counts its time and bytes, and throws if any rank has failed. An exception that
+/// arises inside one fails the whole call on every rank, even if it is caught.
+class Messenger {
+ public:
+  /// All ranks of `mailbox` from `first` on.
+  Messenger(post::Mailbox& mailbox, post::Lane lane, int first);
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  post::Mailbox& mailbox() const { return *mailbox_; }
+  post::Lane lane() const { return lane_; }
+  /// The mailbox's number for `rank`. Throws `Error` if there is no such rank.
+  int address_of(int rank) const {
+    if (rank < 0 || rank >= size_) throw_no_such_rank(rank);
+    return first_ + rank * stride_;
+  }
+
+  /// Returns once `value` may be changed. That may wait until `to` is inside a Granule call, but
+  /// not until it receives, so a ring of sends cannot deadlock.
+  template <class T>
+  void send(int to, const T& value) {
+    overlap([&] { post(to, value); });
+  }
+
+  /// Sends a copy of `value`, and returns at once.
+  template <class T>
+  void send_copy(int to, const T& value) {
+    overlap([&] {
+      if (to == nobody) return;
+      codec::encode(mailbox_->draft(false), value);
+      mailbox_->send_detached(address_of(to), label_for<T>());
+    });
+  }
+
+  template <class T>
+  T receive(int from) {
+    return overlap([&] { return collect<T>(from); });
+  }
+
+  /// Reuses the memory of `into`. A span must have the length that was sent.
+  template <class T>
+  void receive_into(int from, T&& into) {
+    overlap([&] { collect_into(from, into); });
+  }
+
+  /// Sends `value`, and returns what the other rank sent.
+  template <class T>
+  codec::Owned<T> exchange(int with, const T& value) {
+    return overlap([&] {
+      post(with, value);
+      return collect<codec::Owned<T>>(with);
+    });
+  }
+
+  /// Sends to one rank while receiving from another. `value` and `into` may be the same.
+  template <class T, class Into>
+  void shift(int to, const T& value, int from, Into&& into) {
+    overlap([&] {
+      post(to, value, from == nobody || !may_overlap(value, into));
+      collect_into(from, into);
+    });
+  }
+
+  /// Runs `body` as one operation, and then waits for all that it has posted.
+  template <class Body>
+  auto overlap(Body body) {
+    post::Ledger::Timer timer(mailbox_->ledger());
+    std::size_t earlier = mailbox_->awaited_count();
+    try {
+      mailbox_->catch_up();
+      if constexpr (std::is_void_v<decltype(body())>) {
+        body();
+        mailbox_->finish_awaited(earlier);
+      } else {
+        auto result = body();
+        mailbox_->finish_awaited(earlier);
+        return result;
+      }
+    } catch (...) {
+      mailbox_->fail_and_finish(std::current_exception(), earlier);
+      throw;
+    }
+  }
+
+  /// Starts a send, only inside `overlap`. With `borrow`, `value` must outlive that `overlap`.
+  template <class T>
+  void post(int to, const T& value, bool borrow = true) {
+    if (to == nobody) return;
+    codec::encode(mailbox_->draft(borrow), value);
+    mailbox_->send_awaited(address_of(to), label_for<T>());
+  }
+
+ protected:
+  /// A copy for one collective, whose letters keep apart from all others.
+  Messenger for_collective(post::Purpose purpose) const {
+    Messenger copy = *this;
+    copy.lane_ = lane_.collective();
+    copy.purpose_ = purpose;
+    return copy;
+  }
+  void narrow(int first, int count, int stride);
+  void switch_lane(post::Lane lane) { lane_ = lane; }
+
+ private:
+  template <class T>
+  post::Label label_for() const {
+    return {.type = codec::type_id<T>(), .lane = lane_, .purpose = purpose_};
+  }
+
+  template <class T>
+  T collect(int from) {
+    post::Letter letter = next_letter(from, codec::type_id<T>());
+    codec::Reader reader = letter.open();
+    T value = codec::decode<T>(reader);
+    reader.expect_end();
+    return value;
+  }
+
+  template <class T>
+  void collect_into(int from, T& into) {
+    if (from == nobody) return;
+    post::Letter letter = next_letter(from, codec::type_id<T>());
+    codec::Reader reader = letter.open();
+    codec::decode(reader, into);
+    reader.expect_end();
+  }
+
+  template <class T, class Into>
+  static bool may_overlap(const T& value, const Into& into) {
+    if constexpr (std::ranges::contiguous_range<T> && std::ranges::contiguous_range<Into>) {
+      std::less<const void*> before;
+      return before(std::data(value), std::data(into) + std::size(into)) &&
+             before(std::data(into), std::data(value) + std::size(value));
+    } else {
+      return codec::detail::View<T> || codec::detail::View<Into> ||
+             static_cast<const void*>(std::addressof(value)) == std::addressof(into);
+    }
+  }
+
+  post::Letter next_letter(int from, std::uint32_t type) {
+    post::Letter letter = mailbox_->receive(address_of(from), lane_);
+    if (letter.label().type != type || letter.label().purpose != purpose_) {
+      throw_unexpected(letter, type);
+    }
+    return letter;
+  }
+
+  [[noreturn]] void throw_no_such_rank(int rank) const;
+  [[noreturn]] void throw_unexpected(const post::Letter& letter, std::uint32_t type) const;
+
+  post::Mailbox* mailbox_;
+  post::Lane lane_;
+  post::Purpose purpose_ = post::Purpose::message;
+  int first_;
+  int stride_ = 1;
+  int size_;
+  int rank_;
+};
+
+}  // namespace granule

@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include <granule/core/office.hpp>
+#include <mutex>
+
+namespace granule {
+namespace {
+
+// Attribute callbacks are called from C, so no exception may leave them.
+template <class Action>
+int as_mpi_status(Action action) noexcept {
+  try {
+    action();
+    return MPI_SUCCESS;
+  } catch (...) {
+    return MPI_ERR_OTHER;
+  }
+}
+
+// Hangs doors on communicators, and closes the offices that are left when MPI ends.
+class Doors {
+ public:
+  static Doors& instance() {
+    // Never destroyed, since MPI_Finalize may be called from another static's destructor.
+    static auto* doors = new Doors;
+    return *doors;
+  }
+
+  const Office::Door* find(MPI_Comm comm) const {
+    Office::Door* door = nullptr;
+    int found = 0;
+    check_mpi(MPI_Comm_get_attr(comm, key_, static_cast<void*>(&door), &found));
+    return found != 0 ? door : nullptr;
+  }
+
+  void hang(MPI_Comm comm, const Office::Door& door) {
+    check_mpi(MPI_Comm_set_attr(comm, key_, new Office::Door(door)));
+    if (door.lent) return;
+    std::scoped_lock lock(mutex_);
+    std::erase_if(offices_, [](const auto& office) { return office.expired(); });
+    offices_.push_back(door.office);
+  }
+
+ private:
+  Doors() {
+    check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, &key_, nullptr));
+    // MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while all of MPI still works.
+    int hook = MPI_KEYVAL_INVALID;
+    check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_finalize, &hook, nullptr));
+    check_mpi(MPI_Comm_set_attr(MPI_COMM_SELF, hook, this));
+  }
+
+  static int on_free(MPI_Comm /*comm*/, int /*key*/, void* value, void* /*state*/) {
+    std::unique_ptr<Office::Door> door(static_cast<Office::Door*>(value));
+    return door->lent ? MPI_SUCCESS : as_mpi_status([&] { door->office->close(); });
+  }
+
+  static int on_finalize(MPI_Comm /*comm*/, int /*key*/, void* doors, void* /*state*/) {
+    return as_mpi_status([&] {
+      for (const auto& entry : static_cast<Doors*>(doors)->offices_) {
+        if (auto office = entry.lock()) office->close();
+      }
+    });
+  }
+
+  int key_ = MPI_KEYVAL_INVALID;
+  std::mutex mutex_;
+  std::vector<std::weak_ptr<Office>> offices_;
+};
+
+MPI_Comm duplicate_of(MPI_Comm comm) {
+  int is_inter = 0;
+  check_mpi(MPI_Comm_test_inter(comm, &is_inter));
+  if (is_inter != 0) throw Error("Granule does not run on an intercommunicator");
+  // MPI_Comm_dup burns its core while it waits for a late rank.
+  MPI_Request all_here = MPI_REQUEST_NULL;
+  check_mpi(MPI_Ibarrier(comm, &all_here));
+  platform::Wait().complete(all_here);
+  MPI_Comm duplicate = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_dup(comm, &duplicate));
+  check_mpi(MPI_Comm_set_errhandler(duplicate, MPI_ERRORS_RETURN));
+  return duplicate;
+}
+
+}  // namespace
+
+Office::Door Office::door_of(MPI_Comm comm) {
+  if (!mpi_is_running()) {
+    throw Error("MPI is not running: make a granule::Environment, or call MPI_Init, first");
+  }
+  if (comm == MPI_COMM_NULL) throw Error("the communicator is MPI_COMM_NULL");
+  if (const Door* known = Doors::instance().find(comm)) return *known;
+  Door door{std::make_shared<Office>(duplicate_of(comm))};
+  Doors::instance().hang(comm, door);
+  return door;
+}
+
+int Office::enter() {
+  for (int depth = 0; depth < post::Lane::depths; ++depth) {
+    if (depths_.test(depth)) continue;
+    depths_.set(depth);
+    return depth;
+  }
+  throw Error(fmt::format("Granule calls nest at most {} deep", post::Lane::depths));
+}
+
+MPI_Comm Office::lend(const Door& door, MPI_Comm comm, Group& group, int skipped) {
+  std::pair key(door.first, skipped);
+  if (auto known = lent_.find(key); known != lent_.end()) return known->second;
+  group.barrier();  // Splitting cannot be interrupted, so all must be on their way to it.
+  MPI_Comm part = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_split(comm, group.rank() < skipped ? MPI_UNDEFINED : 0, 0, &part));
+  if (part != MPI_COMM_NULL) Doors::instance().hang(part, {door.office, door.first + skipped, true});
+  return lent_[key] = part;
+}
+
+void Office::free_lent() {
+  for (auto& [key, comm] : std::exchange(lent_, {})) {
+    if (comm != MPI_COMM_NULL) check_mpi(MPI_Comm_free(&comm));
+  }
+}
+
+void Office::conclude_quietly(int depth) noexcept {
+  try {
+    conclude(depth, true, std::logical_and{});
+  } catch (...) {
+    mailbox_.fail(std::current_exception());
+  }
+}
+
+std::exception_ptr Office::settle() {
+  std::exception_ptr failure = mailbox_.settle();
+  free_lent();  // The caller's own messages may have been left on them.
+  return failure;
+}
+
+void Office::close() {
+  if (!is_open()) return;
+  mailbox_.set_error_timeout(post::Seconds::max());
+  if (depths_.any()) conclude_quietly(std::countr_zero(depths_.to_ulong()));
+  if (mailbox_.failure()) settle();
+  mailbox_.stop_listening();
+  free_lent();
+  check_mpi(MPI_Comm_free(&duplicate_));
+}
+
+}  // namespace granule

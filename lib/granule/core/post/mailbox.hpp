@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <granule/core/post/deadlock.hpp>
+#include <granule/core/post/ledger.hpp>
+#include <granule/core/post/recovery.hpp>
+#include <map>
+
+namespace granule::post {
+
+/// A rank's letters, sorted by sender and lane. Every wait here ends: in the letter, or by throwing
+/// the error of any rank, or by finding a deadlock. Not thread-safe.
+class Mailbox {
+ public:
+  explicit Mailbox(MPI_Comm comm) : transport_(comm), recovery_(transport_), watch_(transport_) {}
+
+  int rank() const { return transport_.rank(); }
+  int size() const { return transport_.size(); }
+  Ledger& ledger() { return ledger_; }
+
+  // Sending: fill a draft, then send it in one of the two ways that `Transport` describes.
+  codec::Writer& draft(bool borrow) { return *(draft_ = &transport_.draft(borrow)); }
+  void send_awaited(int to, Label label);
+  void send_detached(int to, Label label, std::shared_ptr<const void> owner = nullptr);
+  std::size_t awaited_count() const { return transport_.awaited_count(); }
+  /// Waits until only `count` awaited letters are left.
+  void finish_awaited(std::size_t count);
+  /// Waits until all detached letters have gone.
+  void finish_detached();
+
+  /// Waits for the next letter from a rank in a lane. Read it before any other call here.
+  Letter receive(int from, Lane lane);
+  /// Files the letters that have arrived, and throws if any rank has failed.
+  void poll();
+  /// The same, but it spares the poll if the last was recent. Call it under a `Ledger::Timer`.
+  void catch_up() {
+    if (ledger_.started >= next_poll_ || recovery_.failure()) poll_and_reschedule();
+  }
+
+  /// Letters that this rank sent at a depth of nesting, less those that it received.
+  std::int64_t balance(int depth) const { return balances_[depth]; }
+  /// Collective, when the balances do not add up to zero. Whoever holds a letter names it.
+  [[noreturn]] void throw_unreceived(int depth);
+
+  const std::exception_ptr& failure() const { return recovery_.failure(); }
+  /// Tells all ranks of `error`, unless a failure is known already. Does not block.
+  void fail(const std::exception_ptr& error);
+  /// The same, and then waits until only `count` awaited letters are left, so that what they
+  /// borrow may be destroyed.
+  void fail_and_finish(const std::exception_ptr& error, std::size_t count);
+  /// Collective, after a failure: see `Recovery::settle`.
+  std::exception_ptr settle();
+
+  /// How long a rank waits for the others after an error, before it aborts the job.
+  void set_error_timeout(Seconds timeout) { error_timeout_ = timeout; }
+  void set_progress(Progress progress) { watch_.set_progress(progress); }
+  /// Ends an outermost call, on which all ranks have agreed.
+  void next_epoch();
+  void stop_listening() { transport_.stop_listening(); }
+
+ private:
+  using Vigil = DeadlockWatch::Vigil;
+
+  template <class Done>
+  void wait_until(Done done);
+  void poll_and_reschedule();
+  void count_sent(const Label& label);
+  Letter count_received(Letter letter);
+  void file(Letter letter, const Vigil* vigil);
+  void absorb_overdue(double waited);
+  void throw_if_failed() const;
+
+  Transport transport_;
+  Recovery recovery_;
+  DeadlockWatch watch_;
+  Ledger ledger_;
+  codec::Writer* draft_ = nullptr;
+  std::multimap<std::pair<Lane, int>, Letter> filed_;
+  /// The filed letters whose senders still wait for their parts to be fetched.
+  std::vector<const Letter*> unfetched_;
+  std::array<std::int64_t, Lane::depths> balances_{};
+  double next_poll_ = 0;
+  Seconds error_timeout_ = Seconds::max();
+};
+
+}  // namespace granule::post

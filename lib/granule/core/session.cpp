@@ -1,0 +1,78 @@
+#include <granule/core/session.hpp>
+
+namespace granule {
+namespace {
+
+bool is_remote(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const RemoteError&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Session::Session(MPI_Comm comm, Seconds error_timeout) : comm_(comm), door_(Office::door_of(comm)) {
+  Office& office = *door_.office;
+  if (office.open_calls() == 0) {
+    if (door_.lent) throw Error("an agent's communicator is valid only during its run");
+    if (mailbox().failure()) {
+      mailbox().set_error_timeout(Seconds::max());
+      office.settle();
+    }
+    mailbox().set_error_timeout(error_timeout);
+  }
+  depth_ = office.enter();
+}
+
+Session::~Session() {
+  if (!open_) return;
+  if (door_.office->is_open()) {
+    if (std::uncaught_exceptions() > exceptions_at_start_) {
+      mailbox().fail(std::make_exception_ptr(Error("an exception left the scope of a Meter")));
+    } else if (is_outermost()) {
+      door_.office->conclude_quietly(depth_);
+    }
+  }
+  leave();
+}
+
+MPI_Comm Session::lend_communicator(int skipped) {
+  Group all = group(post::Traffic::host);
+  return door_.office->lend(door_, comm_, all, skipped);
+}
+
+void Session::mark_returned() const {
+  if (is_outermost() && depth_ == 0) mailbox().set_progress(post::Progress::returned);
+}
+
+void Session::close() {
+  if (is_outermost()) door_.office->conclude(depth_, true, std::logical_and{});
+  leave();
+}
+
+void Session::expect_open() const {
+  if (!door_.office->is_open()) throw Error("the communicator has been freed, or MPI has ended");
+}
+
+void Session::leave() {
+  door_.office->leave(depth_);
+  open_ = false;
+}
+
+void Session::rethrow_on_all_ranks() {
+  if (!open_) throw;
+  std::exception_ptr error = std::current_exception();
+  mailbox().fail(error);
+  bool outermost = is_outermost();
+  leave();
+  if (!outermost) throw;
+  // Of several ranks that threw, all others name the lowest.
+  std::exception_ptr agreed = door_.office->settle();
+  std::rethrow_exception(is_remote(error) ? agreed : error);
+}
+
+}  // namespace granule

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <granule/core/combine.hpp>
 #include <granule/core/messenger.hpp>

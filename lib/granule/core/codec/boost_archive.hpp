@@ -57,6 +57,13 @@ class BoostSaver : public boost::archive::detail::common_oarchive<BoostSaver> {
   }
   void save_binary(const void* data, std::size_t size) { writer_.write(data, size); }
 
+  /// Boost prefers this to its own overloads, for the version's exact type.
+  template <Standard T>
+    requires(!BoxedClass<T>)
+  friend void serialize(BoostSaver& archive, T& value, boost::serialization::version_type /*unused*/) {
+    save_standard(archive, value, false);
+  }
+
  private:
   Writer& writer_;
   int depth_ = 0;
@@ -98,23 +105,16 @@ class BoostLoader : public boost::archive::detail::common_iarchive<BoostLoader> 
   }
   void load_binary(void* into, std::size_t size) { reader_.read(into, size); }
 
+  template <Standard T>
+    requires(!BoxedClass<T>)
+  friend void serialize(BoostLoader& archive, T& value, boost::serialization::version_type /*unused*/) {
+    load_standard(archive, value);
+  }
+
  private:
   Reader& reader_;
   int depth_ = 0;
 };
-
-// Boost finds these by the archive's namespace, and prefers them for the version's exact type.
-template <Standard T>
-  requires(!BoxedClass<T>)
-void serialize(BoostSaver& archive, T& value, boost::serialization::version_type /*version*/) {
-  save_standard(archive, value, false);
-}
-
-template <Standard T>
-  requires(!BoxedClass<T>)
-void serialize(BoostLoader& archive, T& value, boost::serialization::version_type /*version*/) {
-  load_standard(archive, value);
-}
 
 }  // namespace granule::codec::detail
 

@@ -14,7 +14,7 @@ constexpr bool plain();
 
 // The language forbids a constant bit_cast to any type that holds a pointer or a union.
 template <class T>
-concept WithoutPointerOrUnion = requires {
+concept WithoutPointerOrUnion = std::is_trivially_copyable_v<T> && requires {
   typename std::bool_constant<(
       static_cast<void>(std::bit_cast<T>(std::array<unsigned char, sizeof(T)>{})), true)>;
 };
@@ -45,12 +45,23 @@ constexpr bool has_only_plain_members() {
   }
 }
 
+// Weaker than trivially copyable, which a struct is not if it holds a std::pair.
+template <class T>
+concept CopiedAsBytes =
+    (std::is_class_v<T> || std::is_union_v<T>) &&
+    (std::is_trivially_copyable_v<T> || std::is_trivially_copy_constructible_v<T>);
+
+// `__int128`, `_Float16` and vector registers, which the standard traits do not know.
+template <class T>
+concept ExtendedNumber = std::is_trivially_copyable_v<T> && !std::is_class_v<T> &&
+                         !std::is_union_v<T> && !std::is_array_v<T> && !std::is_scalar_v<T>;
+
 template <class T>
 concept Complex = InStd<T> && requires(T number) { number.imag(); };
 
 template <class T>
 constexpr bool plain() {
-  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || Complex<T>) {
+  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || Complex<T> || ExtendedNumber<T>) {
     return true;
   } else if constexpr (FixedArray<T>) {
     return plain<ElementOf<T>>();
@@ -58,15 +69,15 @@ constexpr bool plain() {
     return []<template <class...> class Template, class... Members>(Template<Members...>*) {
       return (plain<std::remove_const_t<Members>>() && ...);
     }(static_cast<T*>(nullptr));
-  } else if constexpr (!std::is_trivially_copyable_v<T> || View<T> ||
-                       (!InStd<T> && HasSerialize<T>)) {
+  } else if constexpr (!CopiedAsBytes<T> || View<T> || (!InStd<T> && HasSerialize<T>)) {
     return false;
   } else if constexpr (WithoutPointerOrUnion<T>) {
     return true;
   } else if constexpr (std::is_aggregate_v<T>) {
     return has_only_plain_members<T>();
   } else {
-    return false;
+    // Only a literal class can be looked into. Any other is taken at its word.
+    return std::is_trivially_copyable_v<T> && (alignof(T) < alignof(void*) || !__is_literal_type(T));
   }
 }
 

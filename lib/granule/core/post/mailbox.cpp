@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <granule/core/codec/type_id.hpp>
 #include <granule/core/error.hpp>
 #include <granule/core/post/mailbox.hpp>

@@ -27,7 +27,8 @@ TEST_CASE("a ring of sends ends, at every size around the envelope's") {
 TEST_CASE("messages keep their order, however many wait") {
   collectively(MPI_COMM_WORLD, [](Group& group) {
     auto count_of = [](int index) { return index % 50 == 0 ? 20'000 : 3; };
-    for (int index = 0; index < 200; ++index) group.send(next(group), numbers(index, count_of(index)));
+    for (int index = 0; index < 200; ++index)
+      group.send(next(group), numbers(index, count_of(index)));
     group.barrier();
     for (int index = 0; index < 200; ++index) {
       CHECK(group.receive<std::vector<int>>(previous(group)) == numbers(index, count_of(index)));
@@ -71,6 +72,7 @@ TEST_CASE("a subgroup numbers its ranks from zero") {
     Group alike = group.subgroup(first, (group.size() - first + 1) / 2, 2);
     CHECK(alike.rank() == group.rank() / 2);
     auto members = alike.all_gather(group.rank());
-    for (int index = 0; index < alike.size(); ++index) CHECK(members.at(index) == first + 2 * index);
+    for (int index = 0; index < alike.size(); ++index)
+      CHECK(members.at(index) == first + 2 * index);
   });
 }

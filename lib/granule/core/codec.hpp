@@ -12,7 +12,8 @@ namespace detail {
 enum class Route : std::uint8_t { light, boost };
 
 template <class T>
-concept AlwaysLight = is_plain<T> || (Standard<T> && std::ranges::range<T> && is_plain<ElementOf<T>>);
+concept AlwaysLight =
+    is_plain<T> || (Standard<T> && std::ranges::range<T> && is_plain<ElementOf<T>>);
 
 }  // namespace detail
 

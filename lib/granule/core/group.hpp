@@ -117,7 +117,8 @@ class Group : public Messenger {
         link.post<std::ranges::range_value_t<Values>>(to, first[to], lasting);
       }
       received.reserve(size());
-      received.push_back(detail::to_owned<const std::ranges::range_value_t<Values>&>(first[rank()]));
+      received.push_back(
+          detail::to_owned<const std::ranges::range_value_t<Values>&>(first[rank()]));
       for (int step = 1; step < size(); ++step) {
         received.push_back(link.receive<Value>((rank() - step + size()) % size()));
       }

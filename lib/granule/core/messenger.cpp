@@ -36,7 +36,8 @@ void Messenger::throw_no_such_rank(int rank) const {
 void Messenger::throw_unexpected(const post::Letter& letter, std::uint32_t type) const {
   int rank = mailbox_->rank();
   if (lane_.traffic() == post::Traffic::closing) {
-    throw Error(fmt::format("ranks {} and {} are not in the same Granule call", rank, letter.from()));
+    throw Error(
+        fmt::format("ranks {} and {} are not in the same Granule call", rank, letter.from()));
   }
   if (letter.label().purpose != purpose_) {
     throw Error(fmt::format("rank {} called {} while rank {} called {}", rank, name_of(purpose_),

@@ -110,7 +110,8 @@ MPI_Comm Office::lend(const Door& door, MPI_Comm comm, Group& group, int skipped
   group.barrier();  // Splitting cannot be interrupted, so all must be on their way to it.
   MPI_Comm part = MPI_COMM_NULL;
   check_mpi(MPI_Comm_split(comm, group.rank() < skipped ? MPI_UNDEFINED : 0, 0, &part));
-  if (part != MPI_COMM_NULL) Doors::instance().hang(part, {door.office, door.first + skipped, true});
+  if (part != MPI_COMM_NULL)
+    Doors::instance().hang(part, {door.office, door.first + skipped, true});
   return lent_[key] = part;
 }
 

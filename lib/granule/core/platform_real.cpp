@@ -30,7 +30,8 @@ class Clock {
     sleep_for(1e-3);
     Reading last = read_both();
     origin_ = first.cycles;
-    seconds_per_cycle_ = (last.seconds - first.seconds) / static_cast<double>(last.cycles - origin_);
+    seconds_per_cycle_ =
+        (last.seconds - first.seconds) / static_cast<double>(last.cycles - origin_);
   }
 
   double now() const {

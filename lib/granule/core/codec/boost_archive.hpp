@@ -23,7 +23,8 @@ concept BoxedClass = Box<T> && !Standard<std::remove_cv_t<typename T::element_ty
 
 class BoostSaver : public boost::archive::detail::common_oarchive<BoostSaver> {
  public:
-  explicit BoostSaver(Writer& writer) : common_oarchive(boost::archive::no_header), writer_(writer) {}
+  explicit BoostSaver(Writer& writer)
+      : common_oarchive(boost::archive::no_header), writer_(writer) {}
 
   Writer& writer() { return writer_; }
 
@@ -60,7 +61,8 @@ class BoostSaver : public boost::archive::detail::common_oarchive<BoostSaver> {
   /// Boost prefers this to its own overloads, for the version's exact type.
   template <Standard T>
     requires(!BoxedClass<T>)
-  friend void serialize(BoostSaver& archive, T& value, boost::serialization::version_type /*unused*/) {
+  friend void serialize(BoostSaver& archive, T& value,
+                        boost::serialization::version_type /*unused*/) {
     save_standard(archive, value, false);
   }
 
@@ -71,7 +73,8 @@ class BoostSaver : public boost::archive::detail::common_oarchive<BoostSaver> {
 
 class BoostLoader : public boost::archive::detail::common_iarchive<BoostLoader> {
  public:
-  explicit BoostLoader(Reader& reader) : common_iarchive(boost::archive::no_header), reader_(reader) {}
+  explicit BoostLoader(Reader& reader)
+      : common_iarchive(boost::archive::no_header), reader_(reader) {}
 
   Reader& reader() { return reader_; }
 
@@ -107,7 +110,8 @@ class BoostLoader : public boost::archive::detail::common_iarchive<BoostLoader> 
 
   template <Standard T>
     requires(!BoxedClass<T>)
-  friend void serialize(BoostLoader& archive, T& value, boost::serialization::version_type /*unused*/) {
+  friend void serialize(BoostLoader& archive, T& value,
+                        boost::serialization::version_type /*unused*/) {
     load_standard(archive, value);
   }
 

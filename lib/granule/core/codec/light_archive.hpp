@@ -17,8 +17,8 @@ concept PointerLike = std::is_pointer_v<T> || (!Box<T> && requires { typename T:
                                                !HasMemberSerialize<T> && !std::ranges::range<T>);
 
 template <class T>
-concept BoostPrimitive = boost::serialization::implementation_level<T>::value ==
-                         boost::serialization::primitive_type;
+concept BoostPrimitive =
+    boost::serialization::implementation_level<T>::value == boost::serialization::primitive_type;
 
 template <class Archive, class T>
 void call_serialize(Archive& archive, T& value) {
@@ -106,7 +106,8 @@ class LightSaver : public LightArchive {
       writer_.put(value);
     } else {
       const void* outer_begin = std::exchange(lasting_begin_, std::addressof(value));
-      const void* outer_end = std::exchange(lasting_end_, std::addressof(value) + (lasting ? 1 : 0));
+      const void* outer_end =
+          std::exchange(lasting_end_, std::addressof(value) + (lasting ? 1 : 0));
       call_serialize(*this, const_cast<T&>(value));
       lasting_begin_ = outer_begin;
       lasting_end_ = outer_end;

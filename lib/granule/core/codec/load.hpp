@@ -30,7 +30,8 @@ void load_emplaced(Archive& archive, Emplace emplace) {
     archive.load_value(const_cast<T&>(emplace()));
   } else {
     T loaded = load_new<T>(archive);
-    archive.reset_object_address(std::addressof(emplace(std::move(loaded))), std::addressof(loaded));
+    archive.reset_object_address(std::addressof(emplace(std::move(loaded))),
+                                 std::addressof(loaded));
   }
 }
 
@@ -90,7 +91,9 @@ void load_elements(Archive& archive, T& range, std::size_t count) {
   } else {
     range.clear();
     if constexpr (requires { range.reserve(count); }) range.reserve(count);
-    auto append = [&](Element&& element) -> auto& { return range.emplace_back(std::move(element)); };
+    auto append = [&](Element&& element) -> auto& {
+      return range.emplace_back(std::move(element));
+    };
     for (; count > 0; --count) load_emplaced<Element>(archive, append);
   }
 }

@@ -77,7 +77,8 @@ constexpr bool plain() {
     return has_only_plain_members<T>();
   } else {
     // Only a literal class can be looked into. Any other is taken at its word.
-    return std::is_trivially_copyable_v<T> && (alignof(T) < alignof(void*) || !__is_literal_type(T));
+    return std::is_trivially_copyable_v<T> &&
+           (alignof(T) < alignof(void*) || !__is_literal_type(T));
   }
 }
 

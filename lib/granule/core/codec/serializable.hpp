@@ -18,14 +18,14 @@ template <class T>
 struct WithSecondSerialize : T, NamesSerialize {};
 
 template <class T>
-concept HasHiddenSerialize = std::is_class_v<T> && !std::is_final_v<T> &&
-                             !requires { &T::serialize; } &&
-                             !requires { &WithSecondSerialize<T>::serialize; };
+concept HasHiddenSerialize = std::is_class_v<T> && !std::is_final_v<T> && !requires {
+  &T::serialize;
+} && !requires { &WithSecondSerialize<T>::serialize; };
 
 template <class T>
-concept HasMemberSerialize =
-    requires(T& value, SomeArchive& archive) { value.serialize(archive, 0U); } ||
-    HasHiddenSerialize<T>;
+concept HasMemberSerialize = requires(T& value, SomeArchive& archive) {
+  value.serialize(archive, 0U);
+} || HasHiddenSerialize<T>;
 
 namespace rival {
 

@@ -57,8 +57,9 @@ concept Adaptor = InStd<T> && requires(T& values) {
 };
 /// A `unique_ptr` whose target needs no more than its static type.
 template <class T>
-concept Box = is_a<T, std::unique_ptr> && std::is_same_v<T, std::unique_ptr<typename T::element_type>> &&
-              !std::is_polymorphic_v<typename T::element_type>;
+concept Box =
+    is_a<T, std::unique_ptr> && std::is_same_v<T, std::unique_ptr<typename T::element_type>> &&
+    !std::is_polymorphic_v<typename T::element_type>;
 template <class T>
 concept Optional = is_a<T, std::optional> || Box<T>;
 template <class T>

@@ -46,9 +46,9 @@ void DeadlockWatch::hear(Letter& probe, const Vigil* vigil) {
   int rank = transport_.rank();
   bool outlasts_kernel = lane.depth() == 0 && lane.traffic() >= Traffic::host;
   if (progress_ == Progress::closing || (progress_ == Progress::returned && !outlasts_kernel)) {
-    throw Error(fmt::format("rank {} waits {} rank {}, which has already returned", probe.from(),
-                            lane.is_collective() ? "in a collective call for" : "for a message from",
-                            rank));
+    throw Error(fmt::format(
+        "rank {} waits {} rank {}, which has already returned", probe.from(),
+        lane.is_collective() ? "in a collective call for" : "for a message from", rank));
   }
   if (vigil == nullptr) return;
   if (path.front() == rank && first_vigil == vigil->number) {

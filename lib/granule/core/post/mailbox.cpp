@@ -121,7 +121,8 @@ void Mailbox::poll() {
 
 void Mailbox::poll_and_reschedule() {
   // A clock of the caller's own says nothing of real time.
-  next_poll_ = ledger_.clock ? std::numeric_limits<double>::lowest() : ledger_.started + poll_interval;
+  next_poll_ =
+      ledger_.clock ? std::numeric_limits<double>::lowest() : ledger_.started + poll_interval;
   poll();
 }
 

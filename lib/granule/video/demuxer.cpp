@@ -1,0 +1,162 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <granule/core/error.hpp>
+#include <granule/files/file.hpp>
+#include <granule/video/demuxer.hpp>
+
+namespace granule::video::detail {
+namespace {
+
+constexpr AVRational microseconds{1, AV_TIME_BASE};
+
+bool is_present(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+std::string url_of(const std::string& input) {
+  if (input == "-") return "pipe:0";
+  // FFmpeg would take "12:30.mp4" for a protocol.
+  bool is_path = is_present(input) || avio_find_protocol_name(input.c_str()) == nullptr;
+  bool misleads = input.find(':') < input.find('/') && input.find("://") == std::string::npos;
+  return is_path && misleads ? "./" + input : input;
+}
+
+}  // namespace
+
+Demuxer::Demuxer(const std::string& input, const ReadOptions& options)
+    : label_(input == "-" ? "standard input" : files::in_quotes(input)), salvage_(options.salvage) {
+  open(url_of(input), options);
+  if (must_seek_back()) {
+    if (!input.starts_with("http")) {
+      throw Error(fmt::format("cannot read {}: its index is at its end, so it cannot come from a pipe",
+                              label_));
+    }
+    open("cache:" + input, options);  // the server cannot seek, so keep a copy that can
+  }
+  check_index();
+  check(avformat_find_stream_info(file_.get(), nullptr), "cannot read " + label_);
+
+  int index = av_find_best_stream(file_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  // FFmpeg offers a song's cover as a video, and a text file as a film of a terminal.
+  if (index < 0 || (file_->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0 ||
+      is_format("tty,bin,xbin,adf,idf")) {
+    throw Error(label_ + " is not a video: it has no moving pictures");
+  }
+  video_ = file_->streams[index];
+  if (file_->start_time != AV_NOPTS_VALUE) shift_ = -file_->start_time;
+}
+
+void Demuxer::open(const std::string& url, const ReadOptions& options) {
+  Options settings;
+  settings.set("rw_timeout", std::to_string(std::chrono::microseconds(options.timeout).count()));
+  settings.set("tls_verify", "1");
+  settings.set("read_ahead_limit", "-1");
+  if (auto rate = options.frame_rate) {
+    settings.set("framerate", fmt::format("{}/{}", rate->numerator, rate->denominator));
+  }
+  if (is_present(url)) {
+    settings.set("pattern_type", "none");
+  } else if (url.find('*') != std::string::npos) {
+    settings.set("pattern_type", "glob");
+  }
+
+  file_.reset();
+  AVFormatContext* opened = nullptr;
+  int code = avformat_open_input(&opened, url.c_str(), nullptr, settings.get());
+  file_.reset(opened);
+  bool unreadable = code == AVERROR_INVALIDDATA || code == AVERROR_EOF;
+  check(code, unreadable ? label_ + " is not a video, or is cut short" : "cannot read " + label_);
+  if (options.frame_rate && settings.has("framerate")) {
+    throw Error(label_ + " has its own timing, so it takes no frame rate");
+  }
+}
+
+bool Demuxer::must_seek_back() const {
+  if (!is_format("mp4") || file_->pb->seekable != 0 || file_->nb_streams == 0) return false;
+  const AVIndexEntry* first = avformat_index_get_entry(file_->streams[0], 0);
+  std::int64_t buffered_from = file_->pb->pos - (file_->pb->buf_end - file_->pb->buffer);
+  return first != nullptr && first->pos < buffered_from;
+}
+
+/// Refuses at once a file whose index points beyond its end.
+void Demuxer::check_index() const {
+  std::int64_t size = is_format("mp4") && !salvage_ ? avio_size(file_->pb) : 0;
+  if (size <= 0) return;
+  for (AVStream* stream : std::span(file_->streams, file_->nb_streams)) {
+    const AVIndexEntry* last =
+        avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+    if (last != nullptr && last->pos + last->size > size) {
+      throw Error(fmt::format("{} is cut short: it has {} bytes of at least {}", label_, size,
+                              last->pos + last->size));
+    }
+  }
+}
+
+bool Demuxer::read(AVPacket& packet) {
+  Quiet::take_complaint();
+  int code = 0;
+  do {
+    av_packet_unref(&packet);
+    code = av_read_frame(file_.get(), &packet);
+  } while (code == AVERROR(EAGAIN));
+
+  if (code == AVERROR_EOF) {
+    check_end(Quiet::take_complaint());
+  } else if (code < 0) {
+    report_damage(explain(code));
+  }
+  if (code < 0) return false;
+
+  // Joining transport streams flags sound packets as well, so there the decoder is the judge.
+  if ((packet.flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_format("mpegts,hls")) {
+    report_damage("a packet is incomplete");
+  }
+  last_packet_end_ = packet.pos + packet.size;
+  shift_times(packet);
+  return true;
+}
+
+void Demuxer::check_end(const std::string& complaint) const {
+  if (!complaint.empty()) report_damage(complaint);
+  if (file_->pb == nullptr) return;
+  if (file_->pb->error < 0 && file_->pb->error != AVERROR_EOF) {
+    report_damage(explain(file_->pb->error));
+  }
+  std::int64_t size = file_->pb->pos, unit = 0;
+  if (is_format("yuv4mpegpipe") && size > last_packet_end_) report_damage("it ends within a frame");
+  if (av_opt_get_int(file_.get(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &unit) >= 0 &&
+      unit > 0 && size % unit != 0) {
+    report_damage("it ends within a packet");
+  }
+}
+
+void Demuxer::report_damage(std::string_view why) const {
+  if (salvage_) return;
+  throw Error(fmt::format("{} is damaged or cut short near {:.1f} s: {}", label_,
+                          static_cast<double>(reached_) / AV_TIME_BASE, why));
+}
+
+void Demuxer::shift_times(AVPacket& packet) {
+  const AVStream& stream = *file_->streams[packet.stream_index];
+  AVMediaType type = stream.codecpar->codec_type;
+  if (packet.dts != AV_NOPTS_VALUE && (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO)) {
+    expected_.resize(file_->nb_streams, AV_NOPTS_VALUE);
+    std::int64_t& expected = expected_[packet.stream_index];
+    std::int64_t time = av_rescale_q(packet.dts, stream.time_base, microseconds);
+    // Broadcast formats restart their clock wherever recordings were joined.
+    if ((file_->iformat->flags & AVFMT_TS_DISCONT) != 0 && expected != AV_NOPTS_VALUE) {
+      std::int64_t jump = time + shift_ - expected;
+      if (jump < -AV_TIME_BASE / 2 || jump > 10 * AV_TIME_BASE) shift_ -= jump;
+    }
+    expected = time + shift_ + av_rescale_q(packet.duration, stream.time_base, microseconds);
+    reached_ = std::max(reached_, time + shift_);
+  }
+  for (std::int64_t* time : {&packet.pts, &packet.dts}) {
+    if (*time != AV_NOPTS_VALUE) *time += av_rescale_q(shift_, microseconds, stream.time_base);
+  }
+}
+
+}  // namespace granule::video::detail

@@ -1,0 +1,5 @@
+if(NOT TARGET granule::video)
+  return()
+endif()
+granule_add_test(video SOURCES oil_paint.cpp reader.cpp writer.cpp USES video LIBRARIES hwy::hwy NO_MPI)
+set_target_properties(test_video PROPERTIES UNITY_BUILD ON)

@@ -1,0 +1,126 @@
+#include <cstdlib>
+#include <granule/core/error.hpp>
+#include <random>
+
+#include "video/media.hpp"
+#include "video/web_server.hpp"
+
+using namespace test;
+using namespace std::chrono_literals;
+
+TEST_CASE("the reader gives the colours that FFmpeg shows") {
+  Folder folder;
+  std::string path = folder / "in.mkv";
+  std::string format = GENERATE(
+      "-pix_fmt yuv420p", "-pix_fmt yuv422p", "-pix_fmt gray", "-pix_fmt bgr0",
+      "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709",
+      "-pix_fmt yuv420p -vf scale=34:64 -chroma_sample_location center",
+      "-pix_fmt yuv444p -vf scale=51:33:out_range=pc -color_range pc",
+      "-pix_fmt yuv420p -vf scale=95:63:out_color_matrix=bt709:out_range=pc -colorspace bt709"
+      " -color_range pc",
+      "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt2020 -colorspace bt2020nc");
+  CAPTURE(format);
+  ffmpeg(moving_colours + format + " -c:v ffv1 " + path);
+  std::string shown = shown_pixels(path);
+  on_every_target([&] { CHECK(distance(pixels_of(read_all(path)), shown) < 1); });
+}
+
+TEST_CASE("the reader counts time from the start, even across joined recordings") {
+  Folder folder;
+  ffmpeg(moving_colours + tone + "-c:v libx264 -output_ts_offset 500 " + folder / "one.ts");
+  std::string one = contents(folder / "one.ts");
+  auto frames = read_all(folder.write("two.ts", one + one));
+  REQUIRE(frames.size() == 20);
+  double sound_end = 0;
+  for (int index = 0; const Frame& frame : frames) {
+    CHECK(frame.seconds() == Approx(0.1 * index++).margin(0.08));
+    for (const auto& packet : frame.sound) {
+      sound_end = static_cast<double>(packet.time + packet.duration) *
+                  frame.clip.sound_tracks.at(0).time_base.value();
+    }
+  }
+  CHECK(sound_end == Approx(2).margin(0.1));
+}
+
+TEST_CASE("the reader takes images by number or by wildcard, and awkward names as they are") {
+  Folder folder;
+  ffmpeg(moving_colours + folder / "%02d.png");
+  auto frames = read_all(folder / "%02d.png");
+  CHECK(distance(pixels_of(frames), shown_pixels(folder / "%02d.png")) == 0);
+  CHECK(frames.back().seconds() == Approx(9.0 / 25));
+  CHECK(bool(read_all(folder / "*.png") == frames));
+  CHECK(read_all(folder / "*.png", {.frame_rate = {{5, 1}}}).back().seconds() == Approx(9.0 / 5));
+
+  std::string image = contents(folder / "01.png");
+  CHECK(read_all(folder.write("%02d.png", image)).size() == 1);
+  folder.write("at:noon.png", image);
+  auto before = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
+  CHECK_NOTHROW(read_all("at:noon.png"));
+  std::filesystem::current_path(before);
+}
+
+TEST_CASE("the reader takes URLs, even from a server that cannot seek") {
+  ::setenv("no_proxy", "127.0.0.1", 1);
+  Folder folder;
+  std::string path = folder / GENERATE("in.mov", "in.mkv");
+  ffmpeg(moving_colours + "-s 320x240 -c:v ffv1 " + path);
+  std::string response = WebServer::found(contents(path));
+  CHECK(bool(read_all(WebServer(response).url()) == read_all(path)));
+
+  response.resize(response.size() / 2);
+  CHECK_THROWS_AS(read_all(WebServer(response).url()), granule::Error);
+  CHECK_THROWS_WITH(read_all(WebServer("HTTP/1.0 404 No\r\n\r\n").url()), contains("404"));
+  CHECK_THROWS_WITH(read_all(WebServer("").url(), {.timeout = 100ms}), contains("timed out"));
+}
+
+TEST_CASE("the reader refuses what is not a video") {
+  Folder folder;
+  std::string prose;
+  for (int line = 0; line < 300; ++line) prose += "Dear diary, today I painted a cockatoo.\n";
+  ffmpeg(tone + moving_colours + "-map 0 -map 1 -vf trim=end_frame=1 " + folder / "song.mp3");
+  for (const std::string& path :
+       {folder.write("empty.mp4", ""), folder.write("diary.mp4", prose), folder / "song.mp3",
+        folder.write("diary.txt", prose), folder.write("diary.png", prose)}) {
+    CHECK_THROWS_WITH(read_all(path), contains(path) && contains("is not a video"));
+  }
+  CHECK_THROWS_WITH(read_all(folder / "absent.mp4"), contains("No such file"));
+  CHECK_THROWS_WITH(read_all(folder.path()), contains("Is a directory"));
+}
+
+TEST_CASE("the reader refuses a file that is cut short, wherever the cut") {
+  Folder folder;
+  std::string name = GENERATE("in.mp4", "in.mov", "in.mkv", "in.webm", "in.avi", "in.ts", "in.flv",
+                              "in.y4m", "in.gif", "in.ogv", "in.wmv", "in.nut", "in.mpg");
+  ffmpeg(moving_colours + tone + (name == "in.mov" ? "-movflags faststart " : "") + folder / name);
+  std::string whole = contents(folder / name);
+  REQUIRE(read_all(folder / name).size() == 10);
+  for (std::size_t size = 1; size < whole.size(); size += whole.size() / 61) {
+    CAPTURE(name, size, whole.size());
+    try {
+      // Only an index, which nothing needs, may be lost unnoticed.
+      CHECK(read_all(folder.write(name, whole.substr(0, size))).size() == 10);
+    } catch (const granule::Error& error) {
+      CHECK_THAT(error.what(), contains("cut short"));
+    }
+  }
+}
+
+TEST_CASE("the reader salvages a damaged file when asked to") {
+  Folder folder;
+  std::string name = GENERATE("in.mp4", "in.mkv");
+  ffmpeg(moving_colours + "-crf 1 -movflags faststart " + folder / name);
+  std::string bytes = contents(folder / name);
+  std::size_t count = read_all(folder.write(name, bytes.substr(0, bytes.size() * 3 / 4)), {.salvage = true}).size();
+  CHECK((count > 2 && count < 10));
+
+  std::mt19937 random(1);
+  for (int round = 0; round < 50; ++round) {
+    bytes[random() % bytes.size()] = static_cast<char>(random());
+    try {
+      for (const Frame& frame : read_all(folder.write(name, bytes), {.salvage = true})) frame.check();
+    } catch (const granule::Error& error) {
+      CHECK_THAT(error.what(), contains(name) || contains("cannot convert"));
+    }
+  }
+}

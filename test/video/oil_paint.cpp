@@ -37,7 +37,8 @@ Frame paint_plainly(const Frame& frame, int radius, int ratio) {
       for (int c = 0; c < 3 && bins[at] == fullest; ++c) sums[c] += frame.pixels[3 * at + c];
     });
     for (int c = 0; c < 3; ++c) {
-      painted.pixels[3 * centre + c] = static_cast<std::uint8_t>(std::lrint(sums[c] / counts[fullest]));
+      painted.pixels[3 * centre + c] =
+          static_cast<std::uint8_t>(std::lrint(sums[c] / counts[fullest]));
     }
   }
   return painted;
@@ -114,5 +115,6 @@ TEST_CASE("oil paint refuses what OpenCV refuses, and a frame of the wrong size"
   CHECK_THROWS_WITH(OilPaint(0, 1), test::contains("radius must be at least 1"));
   CHECK_THROWS_WITH(OilPaint(1, 0), test::contains("ratio must be from 1 to 127"));
   CHECK_THROWS_WITH(OilPaint(1, 128), test::contains("not 128"));
-  CHECK_THROWS_WITH(OilPaint()(Frame{.width = 4, .height = 4}), test::contains("4x4 cannot have 0"));
+  CHECK_THROWS_WITH(OilPaint()(Frame{.width = 4, .height = 4}),
+                    test::contains("4x4 cannot have 0"));
 }

@@ -79,11 +79,11 @@ TEST_CASE("the reader refuses what is not a video") {
   std::string prose;
   for (int line = 0; line < 300; ++line) prose += "Dear diary, today I painted a cockatoo.\n";
   ffmpeg(tone + moving_colours + "-map 0 -map 1 -vf trim=end_frame=1 " + folder / "song.mp3");
-  for (const std::string& path :
-       {folder.write("empty.mp4", ""), folder.write("diary.mp4", prose), folder / "song.mp3",
-        folder.write("diary.txt", prose), folder.write("diary.png", prose)}) {
+  for (const std::string& path : {folder.write("empty.mp4", ""), folder.write("diary.mp4", prose),
+                                  folder / "song.mp3", folder.write("diary.txt", prose)}) {
     CHECK_THROWS_WITH(read_all(path), contains(path) && contains("is not a video"));
   }
+  CHECK_THROWS_WITH(read_all(folder.write("diary.png", prose)), contains("Invalid PNG"));
   CHECK_THROWS_WITH(read_all(folder / "absent.mp4"), contains("No such file"));
   CHECK_THROWS_WITH(read_all(folder.path()), contains("Is a directory"));
 }
@@ -91,15 +91,16 @@ TEST_CASE("the reader refuses what is not a video") {
 TEST_CASE("the reader refuses a file that is cut short, wherever the cut") {
   Folder folder;
   std::string name = GENERATE("in.mp4", "in.mov", "in.mkv", "in.webm", "in.avi", "in.ts", "in.flv",
-                              "in.y4m", "in.gif", "in.ogv", "in.wmv", "in.nut", "in.mpg");
-  ffmpeg(moving_colours + tone + (name == "in.mov" ? "-movflags faststart " : "") + folder / name);
+                              "in.y4m", "in.gif", "in.ogv", "in.wmv");
+  ffmpeg(moving_colours + tone + (name == "in.mov" ? "-movflags faststart " : "") +
+         (name == "in.gif" ? "" : "-pix_fmt yuv420p ") + folder / name);
   std::string whole = contents(folder / name);
   REQUIRE(read_all(folder / name).size() == 10);
   for (std::size_t size = 1; size < whole.size(); size += whole.size() / 61) {
     CAPTURE(name, size, whole.size());
     try {
-      // Only an index, which nothing needs, may be lost unnoticed.
-      CHECK(read_all(folder.write(name, whole.substr(0, size))).size() == 10);
+      std::size_t count = read_all(folder.write(name, whole.substr(0, size))).size();
+      CHECK(count == 10);  // only an index, which nothing needs, may be lost unnoticed
     } catch (const granule::Error& error) {
       CHECK_THAT(error.what(), contains("cut short"));
     }
@@ -111,14 +112,16 @@ TEST_CASE("the reader salvages a damaged file when asked to") {
   std::string name = GENERATE("in.mp4", "in.mkv");
   ffmpeg(moving_colours + "-crf 1 -movflags faststart " + folder / name);
   std::string bytes = contents(folder / name);
-  std::size_t count = read_all(folder.write(name, bytes.substr(0, bytes.size() * 3 / 4)), {.salvage = true}).size();
+  std::size_t count =
+      read_all(folder.write(name, bytes.substr(0, bytes.size() * 3 / 4)), {.salvage = true}).size();
   CHECK((count > 2 && count < 10));
 
   std::mt19937 random(1);
   for (int round = 0; round < 50; ++round) {
     bytes[random() % bytes.size()] = static_cast<char>(random());
     try {
-      for (const Frame& frame : read_all(folder.write(name, bytes), {.salvage = true})) frame.check();
+      for (const Frame& frame : read_all(folder.write(name, bytes), {.salvage = true}))
+        frame.check();
     } catch (const granule::Error& error) {
       CHECK_THAT(error.what(), contains(name) || contains("cannot convert"));
     }

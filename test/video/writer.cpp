@@ -1,4 +1,5 @@
 #include <cmath>
+#include <iterator>
 #include <sstream>
 
 #include "video/media.hpp"
@@ -15,8 +16,11 @@ std::vector<double> numbers_in(const std::string& text) {
 
 /// When a track is first loud, in seconds after the first picture.
 double onset(const std::string& path) {
-  std::string samples = ffmpeg("-copyts -i " + path + " -af aresample=8000:async=1:first_pts=0:min_hard_comp=0.001 -ac 1 -f s8 -");
-  auto loud = std::ranges::find_if(samples, [](signed char sample) { return std::abs(sample) > 8; });
+  std::string samples =
+      ffmpeg("-copyts -i " + path +
+             " -af aresample=8000:async=1:first_pts=0:min_hard_comp=0.001 -ac 1 -f s8 -");
+  auto loud =
+      std::ranges::find_if(samples, [](signed char sample) { return std::abs(sample) > 8; });
   return static_cast<double>(loud - samples.begin()) / 8000 -
          numbers_in(probe(path, "v", "frame=best_effort_timestamp_time")).at(0);
 }
@@ -27,7 +31,8 @@ TEST_CASE("a lossless codec and images keep every bit") {
   Folder folder;
   ffmpeg(moving_colours + "-s 33x17 " + folder / "in%d.png");
   auto frames = read_all(folder / "in%d.png");
-  CHECK(distance(shown_pixels(write_all(frames, folder / "out.mkv", {.codec = "ffv1"})), pixels_of(frames)) == 0);
+  CHECK(distance(shown_pixels(write_all(frames, folder / "out.mkv", {.codec = "ffv1"})),
+                 pixels_of(frames)) == 0);
   CHECK(distance(shown_pixels(write_all(frames, folder / "out%03d.png")), pixels_of(frames)) == 0);
   CHECK(folder.count() == 21);
 }
@@ -35,25 +40,30 @@ TEST_CASE("a lossless codec and images keep every bit") {
 TEST_CASE("every usual container shows the same colours, at even and odd sizes") {
   Folder folder;
   std::string size = GENERATE("96:64", "95:63");
-  ffmpeg(moving_colours + "-c:v ffv1 -pix_fmt yuv444p -colorspace bt709 -color_range pc -vf scale=" +
-         size + ":out_color_matrix=bt709:out_range=pc " + folder / "in.mkv");
+  ffmpeg(moving_colours +
+         "-c:v ffv1 -pix_fmt yuv444p -colorspace bt709 -color_range pc -vf scale=" + size +
+         ":out_color_matrix=bt709:out_range=pc " + folder / "in.mkv");
   auto frames = read_all(folder / "in.mkv");
   for (std::string name : {"out.mp4", "out.webm", "out.avi", "out.y4m", "out%d.jpg"}) {
     CAPTURE(size, name);
     CHECK(distance(shown_pixels(write_all(frames, folder / name)), pixels_of(frames)) < 3);
   }
   on_every_target([&] {
-    CHECK(distance(pixels_of(read_all(write_all(frames, folder / "out.y4m"))), pixels_of(frames)) < 2);
+    CHECK(distance(pixels_of(read_all(write_all(frames, folder / "out.y4m"))), pixels_of(frames)) <
+          2);
   });
 }
 
 TEST_CASE("colour tags, pixel shape and title are kept") {
   Folder folder;
-  ffmpeg(moving_colours + "-pix_fmt yuv420p -vf setsar=4/3 -colorspace bt2020nc -metadata title=Bird " +
+  ffmpeg(moving_colours +
+         "-pix_fmt yuv420p -vf setsar=4/3 -colorspace bt2020nc -metadata title=Bird " +
          "-color_primaries bt2020 -color_trc arib-std-b67 " + folder / "in.mp4");
   std::string out = write_all(read_all(folder / "in.mp4"), folder / GENERATE("out.mp4", "out.mkv"));
-  CHECK(probe(out, "v", "stream=sample_aspect_ratio,pix_fmt,color_range,color_space,color_transfer,"
-              "color_primaries:format_tags=title") == "4:3 yuv420p tv bt2020nc arib-std-b67 bt2020 Bird");
+  CHECK(probe(out, "v",
+              "stream=sample_aspect_ratio,pix_fmt,color_range,color_space,color_transfer,"
+              "color_primaries:format_tags=title") ==
+        "4:3 yuv420p tv bt2020nc arib-std-b67 bt2020 Bird");
 }
 
 TEST_CASE("uneven frame times are kept") {
@@ -69,12 +79,14 @@ TEST_CASE("uneven frame times are kept") {
     CHECK(numbers_in(probe(folder / name, "v", "format=duration")).at(0) == Approx(1.81));
   }
   // This format has one rate, so it repeats frames to last as long.
-  CHECK(read_all(write_all(frames, folder / "out.y4m")).back().seconds() == Approx(1.7).margin(0.11));
+  CHECK(read_all(write_all(frames, folder / "out.y4m")).back().seconds() ==
+        Approx(1.7).margin(0.11));
 }
 
 TEST_CASE("frames made by hand follow each other, and are scaled to the first") {
   Folder folder;
-  std::vector<Frame> frames(3, {.width = 2, .height = 2, .pixels = std::vector<std::uint8_t>(12, 99)});
+  std::vector<Frame> frames(3,
+                            {.width = 2, .height = 2, .pixels = std::vector<std::uint8_t>(12, 99)});
   frames[1] = {.width = 1, .height = 1, .pixels = {99, 99, 99}};
   CHECK(probe(write_all(frames, folder / "out.mp4"), "v", "frame=pts,width") == "0 2 512 2 1024 2");
 }
@@ -102,18 +114,21 @@ TEST_CASE("every sound track is kept bit for bit, even beyond the last picture")
          "-metadata:s:a:1 language=jpn " + folder / "in.mp4");
   std::string out = write_all(read_all(folder / "in.mp4"), folder / "out.mp4");
   CHECK(probe(out, "a", "stream=codec_name:stream_tags=language") == "aac und mp3 jpn");
-  auto sound_of = [](const std::string& path) { return ffmpeg("-i " + path + " -map a -f framecrc -"); };
+  auto sound_of = [](const std::string& path) {
+    return ffmpeg("-i " + path + " -map a -f framecrc -");
+  };
   CHECK(sound_of(out) == sound_of(folder / "in.mp4"));
 }
 
 TEST_CASE("sound stays in step, and is converted if the container cannot hold it") {
-  auto [in, codec, out, stored] = GENERATE(table<std::string, std::string, std::string, std::string>(
-      {{"in.mkv", "pcm_u8", "out.mp4", "aac"},
-       {"in.mp4", "aac", "out.webm", "opus"},
-       {"in.mp4", "aac", "out.mkv", "aac"},
-       {"in.ts", "aac", "out.mp4", "aac"},
-       {"in.ts", "aac", "out.mkv", "aac"},
-       {"in.mkv", "flac", "out.ts", "mp2"}}));
+  auto [in, codec, out, stored] =
+      GENERATE(table<std::string, std::string, std::string, std::string>(
+          {{"in.mkv", "pcm_u8", "out.mp4", "aac"},
+           {"in.mp4", "aac", "out.webm", "opus"},
+           {"in.mp4", "aac", "out.mkv", "aac"},
+           {"in.ts", "aac", "out.mp4", "aac"},
+           {"in.ts", "aac", "out.mkv", "aac"},
+           {"in.mkv", "flac", "out.ts", "mp2"}}));
   CAPTURE(in, out);
   Folder folder;
   ffmpeg(moving_colours + tone + "-af adelay=400 -c:v libx264 -c:a " + codec + " " + folder / in);
@@ -129,7 +144,8 @@ TEST_CASE("nothing is written, and nothing replaced, unless the writer finishes"
     Writer writer(path);
     for (int count = 0; count < 50; ++count) writer.write(frame);
     CHECK(folder.count() == 1);
-    CHECK_THROWS_WITH(writer.write(Frame{.width = 2, .height = 2}), contains("cannot have 0 bytes"));
+    CHECK_THROWS_WITH(writer.write(Frame{.width = 2, .height = 2}),
+                      contains("cannot have 0 bytes"));
     CHECK_THROWS_WITH(writer.finish(), contains("has failed"));
   }
   CHECK_THROWS_WITH(write_all({frame, frame}, folder / "one.png"), contains("holds one image"));
@@ -157,6 +173,7 @@ TEST_CASE("the encoder's options outrank the defaults") {
   Folder folder;
   ffmpeg(moving_colours + folder / "%d.png");
   auto frames = read_all(folder / "%d.png");
-  std::string out = write_all(frames, folder / "out.mp4", {.codec_options{{"qp", "0"}, {"pixel_format", "yuv444p"}}});
+  std::string out = write_all(frames, folder / "out.mp4",
+                              {.codec_options{{"qp", "0"}, {"pixel_format", "yuv444p"}}});
   CHECK(distance(shown_pixels(out), pixels_of(frames)) < 0.5);
 }

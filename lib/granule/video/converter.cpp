@@ -16,6 +16,10 @@ const AVPixFmtDescriptor& format_of(const AVFrame& picture) {
   return *av_pix_fmt_desc_get(AVPixelFormat(picture.format));
 }
 
+bool has_centred_chroma(const AVFrame& picture) {
+  return picture.chroma_location == AVCHROMA_LOC_CENTER || format_of(picture).log2_chroma_w == 0;
+}
+
 /// The picture's planes, if our own conversion suits them.
 std::optional<Planes> simple_planes(const AVFrame& picture) {
   const AVPixFmtDescriptor& format = format_of(picture);
@@ -36,7 +40,7 @@ std::optional<Planes> simple_planes(const AVFrame& picture) {
                 .height = picture.height,
                 .half_width = half_width,
                 .half_height = half_height,
-                .centred_chroma = picture.chroma_location == AVCHROMA_LOC_CENTER,
+                .centred_chroma = has_centred_chroma(picture),
                 .full_range = is_full_range(picture),
                 .red_share = static_cast<float>(av_q2d(luma->cr)),
                 .blue_share = static_cast<float>(av_q2d(luma->cb))};
@@ -90,15 +94,24 @@ AVFrame& Converter::rgb_picture(int width, int height) {
 
 void Converter::scale(const AVFrame& from, AVFrame& to) {
   int from_range = is_full_range(from) ? 1 : 0, to_range = is_full_range(to) ? 1 : 0;
-  int matrix = from.format == AV_PIX_FMT_RGB24 ? to.colorspace : from.colorspace;
+  const AVFrame& coded = from.format == AV_PIX_FMT_RGB24 ? to : from;
+  int matrix = coded.colorspace, siting = coded.chroma_location;
   decltype(scaler_settings_) settings{from.width, from.height, from.format, from_range, to.width,
-                                      to.height,  to.format,   to_range,    matrix};
+                                      to.height,  to.format,   to_range,    matrix,     siting};
   if (!scaler_ || settings != scaler_settings_) {
-    scaler_.reset(sws_getContext(from.width, from.height, AVPixelFormat(from.format), to.width,
-                                 to.height, AVPixelFormat(to.format),
-                                 SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, nullptr,
-                                 nullptr, nullptr));
-    check(scaler_ ? 0 : AVERROR(EINVAL), cannot_convert);
+    scaler_.reset(allocated(sws_alloc_context()));
+    auto set = [&](const char* name, int value) { av_opt_set_int(scaler_.get(), name, value, 0); };
+    set("srcw", from.width);
+    set("srch", from.height);
+    set("src_format", from.format);
+    set("src_range", from_range);
+    set("dstw", to.width);
+    set("dsth", to.height);
+    set("dst_format", to.format);
+    set("dst_range", to_range);
+    set("sws_flags", SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP);
+    if (!has_centred_chroma(coded)) set(&coded == &to ? "dst_h_chr_pos" : "src_h_chr_pos", 0);
+    check(sws_init_context(scaler_.get(), nullptr, nullptr), cannot_convert);
     constexpr int unchanged = 1 << 16;  // contrast and saturation
     const int* coefficients = sws_getCoefficients(matrix);
     sws_setColorspaceDetails(scaler_.get(), coefficients, from_range, coefficients, to_range, 0,

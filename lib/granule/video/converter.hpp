@@ -28,7 +28,7 @@ class Converter {
   AVFrame& rgb_picture(int width, int height);
 
   Owner<SwsContext, sws_freeContext> scaler_;
-  std::array<int, 9> scaler_settings_{};
+  std::array<int, 10> scaler_settings_{};
   FrameOwner rgb_;  ///< libswscale reaches beyond the end of a row, so it gets padded ones.
 };
 

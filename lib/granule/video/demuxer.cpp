@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,6 +6,7 @@
 #include <granule/core/error.hpp>
 #include <granule/files/file.hpp>
 #include <granule/video/demuxer.hpp>
+#include <granule/video/framing.hpp>
 
 namespace granule::video::detail {
 namespace {
@@ -24,6 +26,11 @@ std::string url_of(const std::string& input) {
   return is_path && misleads ? "./" + input : input;
 }
 
+void set_network_options(Options& settings, const ReadOptions& options) {
+  settings.set("rw_timeout", std::to_string(std::chrono::microseconds(options.timeout).count()));
+  settings.set("tls_verify", "1");
+}
+
 }  // namespace
 
 Demuxer::Demuxer(const std::string& input, const ReadOptions& options)
@@ -31,19 +38,25 @@ Demuxer::Demuxer(const std::string& input, const ReadOptions& options)
   open(url_of(input), options);
   if (must_seek_back()) {
     if (!input.starts_with("http")) {
-      throw Error(fmt::format("cannot read {}: its index is at its end, so it cannot come from a pipe",
-                              label_));
+      throw Error(fmt::format(
+          "cannot read {}: its index is at its end, so it cannot come from a pipe", label_));
     }
-    open("cache:" + input, options);  // the server cannot seek, so keep a copy that can
+    open(download(input, options), options);
   }
   check_index();
-  check(avformat_find_stream_info(file_.get(), nullptr), "cannot read " + label_);
+
+  // This reads ahead, so it may be the one to meet the end of a short file.
+  int code = avformat_find_stream_info(file_.get(), nullptr);
+  if (file_->pb != nullptr && file_->pb->eof_reached != 0) {
+    early_complaint_ = Quiet::container_complaint();
+  }
+  check(code, label_ + std::string(unreadable));
 
   int index = av_find_best_stream(file_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
   // FFmpeg offers a song's cover as a video, and a text file as a film of a terminal.
   if (index < 0 || (file_->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0 ||
       is_format("tty,bin,xbin,adf,idf")) {
-    throw Error(label_ + " is not a video: it has no moving pictures");
+    throw Error(fmt::format("{}{}: it has no moving pictures", label_, unreadable));
   }
   video_ = file_->streams[index];
   if (file_->start_time != AV_NOPTS_VALUE) shift_ = -file_->start_time;
@@ -51,27 +64,58 @@ Demuxer::Demuxer(const std::string& input, const ReadOptions& options)
 
 void Demuxer::open(const std::string& url, const ReadOptions& options) {
   Options settings;
-  settings.set("rw_timeout", std::to_string(std::chrono::microseconds(options.timeout).count()));
-  settings.set("tls_verify", "1");
-  settings.set("read_ahead_limit", "-1");
+  set_network_options(settings, options);
   if (auto rate = options.frame_rate) {
     settings.set("framerate", fmt::format("{}/{}", rate->numerator, rate->denominator));
   }
   if (is_present(url)) {
     settings.set("pattern_type", "none");
+    check_framing(url);
   } else if (url.find('*') != std::string::npos) {
     settings.set("pattern_type", "glob");
   }
 
-  file_.reset();
+  const AVInputFormat* known_format = file_ ? file_->iformat : nullptr;
   AVFormatContext* opened = nullptr;
-  int code = avformat_open_input(&opened, url.c_str(), nullptr, settings.get());
+  int code = avformat_open_input(&opened, url.c_str(), known_format, settings.get());
   file_.reset(opened);
-  bool unreadable = code == AVERROR_INVALIDDATA || code == AVERROR_EOF;
-  check(code, unreadable ? label_ + " is not a video, or is cut short" : "cannot read " + label_);
+  bool bad_bytes = code == AVERROR_INVALIDDATA || code == AVERROR_EOF ||
+                   (code != AVERROR(ENOENT) && !Quiet::container_complaint().empty());
+  check(code, bad_bytes ? label_ + std::string(unreadable) : "cannot read " + label_);
   if (options.frame_rate && settings.has("framerate")) {
     throw Error(label_ + " has its own timing, so it takes no frame rate");
   }
+}
+
+/// Copies a URL whose server cannot seek to a temporary file, and returns a path to that.
+std::string Demuxer::download(const std::string& url, const ReadOptions& options) {
+  avio_closep(&file_->pb);  // the server may take one client at a time
+  Options settings;
+  set_network_options(settings, options);
+  AVIOContext* opened = nullptr;
+  check(avio_open2(&opened, url.c_str(), AVIO_FLAG_READ, nullptr, settings.get()),
+        "cannot read " + label_);
+  Owner<AVIOContext, avio_closep> remote(opened);
+
+  copy_ = files::File::temporary(files::temporary_folder());
+  std::vector<char> buffer(1 << 16);
+  int count = 0;
+  while ((count = avio_read(opened, reinterpret_cast<unsigned char*>(buffer.data()),
+                            static_cast<int>(buffer.size()))) > 0) {
+    copy_.write({buffer.data(), static_cast<std::size_t>(count)});
+  }
+  if (count != AVERROR_EOF) report_damage(explain(count));
+  return fmt::format("/proc/self/fd/{}", copy_.descriptor());
+}
+
+/// Refuses a truncated file at once, rather than after most of the work.
+void Demuxer::check_framing(const std::string& path) {
+  std::error_code ignored;
+  if (salvage_ || !std::filesystem::is_regular_file(path, ignored)) return;
+  if (ends_within_block(files::File::open(path, O_RDONLY))) {
+    throw DamagedVideo(label_ + " is cut short: it ends before its container does");
+  }
+  framing_checked_ = true;
 }
 
 bool Demuxer::must_seek_back() const {
@@ -89,8 +133,8 @@ void Demuxer::check_index() const {
     const AVIndexEntry* last =
         avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
     if (last != nullptr && last->pos + last->size > size) {
-      throw Error(fmt::format("{} is cut short: it has {} bytes of at least {}", label_, size,
-                              last->pos + last->size));
+      throw DamagedVideo(fmt::format("{} is cut short: it has {} bytes of at least {}", label_,
+                                     size, last->pos + last->size));
     }
   }
 }
@@ -104,7 +148,7 @@ bool Demuxer::read(AVPacket& packet) {
   } while (code == AVERROR(EAGAIN));
 
   if (code == AVERROR_EOF) {
-    check_end(Quiet::take_complaint());
+    check_end(early_complaint_.empty() ? Quiet::container_complaint() : early_complaint_);
   } else if (code < 0) {
     report_damage(explain(code));
   }
@@ -122,6 +166,11 @@ bool Demuxer::read(AVPacket& packet) {
 void Demuxer::check_end(const std::string& complaint) const {
   if (!complaint.empty()) report_damage(complaint);
   if (file_->pb == nullptr) return;
+  // These end without a word where a pipe or a URL is cut short, but they state their length.
+  if (!framing_checked_ && is_format("avi,flv,asf") && stated_length() > reached_ + AV_TIME_BASE) {
+    report_damage(fmt::format("it should last {:.1f} s",
+                              static_cast<double>(stated_length()) / AV_TIME_BASE));
+  }
   if (file_->pb->error < 0 && file_->pb->error != AVERROR_EOF) {
     report_damage(explain(file_->pb->error));
   }
@@ -133,10 +182,19 @@ void Demuxer::check_end(const std::string& complaint) const {
   }
 }
 
+std::int64_t Demuxer::stated_length() const {
+  if (is_format("avi")) {
+    constexpr std::int64_t unstated = 1 << 30;
+    return av_rescale_q(video_->nb_frames % unstated, video_->time_base, microseconds);
+  }
+  bool stated = file_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
+  return stated ? file_->duration + shift_ : 0;
+}
+
 void Demuxer::report_damage(std::string_view why) const {
   if (salvage_) return;
-  throw Error(fmt::format("{} is damaged or cut short near {:.1f} s: {}", label_,
-                          static_cast<double>(reached_) / AV_TIME_BASE, why));
+  throw DamagedVideo(fmt::format("{} is damaged or cut short near {:.1f} s: {}", label_,
+                                 static_cast<double>(reached_) / AV_TIME_BASE, why));
 }
 
 void Demuxer::shift_times(AVPacket& packet) {
@@ -152,7 +210,7 @@ void Demuxer::shift_times(AVPacket& packet) {
       if (jump < -AV_TIME_BASE / 2 || jump > 10 * AV_TIME_BASE) shift_ -= jump;
     }
     expected = time + shift_ + av_rescale_q(packet.duration, stream.time_base, microseconds);
-    reached_ = std::max(reached_, time + shift_);
+    reached_ = std::max(reached_, expected);
   }
   for (std::int64_t* time : {&packet.pts, &packet.dts}) {
     if (*time != AV_NOPTS_VALUE) *time += av_rescale_q(shift_, microseconds, stream.time_base);

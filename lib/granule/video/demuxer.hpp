@@ -2,12 +2,16 @@
 
 // Not a public header.
 
+#include <granule/files/file.hpp>
 #include <granule/video/ffmpeg.hpp>
 #include <granule/video/reader.hpp>
 #include <string>
 #include <vector>
 
 namespace granule::video::detail {
+
+/// Follows an input's label where the two cannot be told apart.
+inline constexpr std::string_view unreadable = " is not a video, or is cut short";
 
 /// The packets of an input. FFmpeg ends most truncated files as if they were whole; this does not.
 class Demuxer {
@@ -27,13 +31,19 @@ class Demuxer {
  private:
   void open(const std::string& url, const ReadOptions& options);
   bool must_seek_back() const;
+  std::string download(const std::string& url, const ReadOptions& options);
+  void check_framing(const std::string& path);
   void check_index() const;
+  std::int64_t stated_length() const;
   void check_end(const std::string& complaint) const;
   void shift_times(AVPacket& packet);
   bool is_format(const char* names) const { return is_one_of(file_->iformat->name, names); }
 
   std::string label_;
   bool salvage_;
+  bool framing_checked_ = false;
+  std::string early_complaint_;
+  files::File copy_;  ///< Of a URL that cannot seek, if that was needed.
   Owner<AVFormatContext, avformat_close_input> file_;
   AVStream* video_ = nullptr;
   std::int64_t shift_ = 0;              ///< What is added to times, in microseconds.

@@ -24,7 +24,8 @@ Fraction fraction_or(AVRational value, Fraction otherwise) {
 
 Tags describe_tags(const AVDictionary* dictionary) {
   // These describe the old file's encoding, and would be false of a new one.
-  constexpr const char* stale = "encoder,ENCODER,DURATION,major_brand,minor_version,compatible_brands";
+  constexpr const char* stale =
+      "encoder,ENCODER,DURATION,major_brand,minor_version,compatible_brands";
   Tags tags;
   const AVDictionaryEntry* entry = nullptr;
   while ((entry = av_dict_get(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr) {
@@ -83,7 +84,8 @@ Clip describe_clip(AVFormatContext& file, AVStream& video) {
 void describe_picture(const AVFrame& picture, Clip& clip) {
   const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(AVPixelFormat(picture.format));
   bool is_rgb = (format.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
-  AVColorSpace matrix = picture.colorspace == AVCOL_SPC_RGB ? AVCOL_SPC_UNSPECIFIED : picture.colorspace;
+  AVColorSpace matrix =
+      picture.colorspace == AVCOL_SPC_RGB ? AVCOL_SPC_UNSPECIFIED : picture.colorspace;
   clip.colours = {.primaries = picture.color_primaries,
                   .transfer = picture.color_trc,
                   .matrix = is_rgb ? AVCOL_SPC_RGB : matrix,
@@ -97,12 +99,13 @@ SoundTrack describe_track(const AVStream& stream) {
   const AVCodecParameters& parameters = *stream.codecpar;
   std::array<char, 1024> layout{};
   av_channel_layout_describe(&parameters.ch_layout, layout.data(), layout.size());
-  SoundTrack track{.codec = avcodec_get_name(parameters.codec_id),
-                   .channel_layout = layout.data(),
-                   .time_base = fraction_or(stream.time_base, {}),
-                   .disposition = stream.disposition,
-                   .extradata{parameters.extradata, parameters.extradata + parameters.extradata_size},
-                   .tags = describe_tags(stream.metadata)};
+  SoundTrack track{
+      .codec = avcodec_get_name(parameters.codec_id),
+      .channel_layout = layout.data(),
+      .time_base = fraction_or(stream.time_base, {}),
+      .disposition = stream.disposition,
+      .extradata{parameters.extradata, parameters.extradata + parameters.extradata_size},
+      .tags = describe_tags(stream.metadata)};
   copy_sound_format(parameters, track);
   return track;
 }
@@ -143,8 +146,8 @@ PacketOwner make_packet(const SoundPacket& sound) {
   packet->duration = sound.duration;
   packet->flags = AV_PKT_FLAG_KEY;
   if (std::size_t size = sound.skipped_samples.size(); size > 0) {
-    std::ranges::copy(sound.skipped_samples,
-                      allocated(av_packet_new_side_data(packet.get(), AV_PKT_DATA_SKIP_SAMPLES, size)));
+    std::ranges::copy(sound.skipped_samples, allocated(av_packet_new_side_data(
+                                                 packet.get(), AV_PKT_DATA_SKIP_SAMPLES, size)));
   }
   return packet;
 }
@@ -159,10 +162,11 @@ void store_rotation(const Clip& clip, AVStream& video) {
   av_display_rotation_set(matrix.data(), clip.rotation);
   av_display_matrix_flip(matrix.data(), clip.mirrored ? 1 : 0, 0);
 #if GRANULE_CODED_SIDE_DATA
-  std::uint8_t* side = allocated(av_packet_side_data_new(&video.codecpar->coded_side_data,
-                                                         &video.codecpar->nb_coded_side_data,
-                                                         AV_PKT_DATA_DISPLAYMATRIX, sizeof matrix, 0))
-                           ->data;
+  std::uint8_t* side =
+      allocated(av_packet_side_data_new(&video.codecpar->coded_side_data,
+                                        &video.codecpar->nb_coded_side_data,
+                                        AV_PKT_DATA_DISPLAYMATRIX, sizeof matrix, 0))
+          ->data;
 #else
   std::uint8_t* side =
       allocated(av_stream_new_side_data(&video, AV_PKT_DATA_DISPLAYMATRIX, sizeof matrix));

@@ -64,11 +64,13 @@ void choose_colours(AVCodecContext& encoder, Colours colours) {
   bool keeps_matrix = keeps_range || is_one_of(codec, "mpeg2video,prores");
   bool full_range = std::string_view(format.name).starts_with("yuvj") || format.nb_components < 3 ||
                     (keeps_range && colours.full_range);
-  encoder.colorspace = keeps_matrix && colours.matrix != AVCOL_SPC_RGB ? AVColorSpace(colours.matrix)
-                                                                       : AVCOL_SPC_SMPTE170M;
+  encoder.colorspace = keeps_matrix && colours.matrix != AVCOL_SPC_RGB
+                           ? AVColorSpace(colours.matrix)
+                           : AVCOL_SPC_SMPTE170M;
   encoder.color_range = full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-  encoder.chroma_sample_location =
-      is_one_of(codec, "mjpeg,mpeg1video,theora,vp8,webp") ? AVCHROMA_LOC_CENTER : AVCHROMA_LOC_LEFT;
+  encoder.chroma_sample_location = is_one_of(codec, "mjpeg,mpeg1video,theora,vp8,webp")
+                                       ? AVCHROMA_LOC_CENTER
+                                       : AVCHROMA_LOC_LEFT;
 }
 
 void choose_timing(const Muxer& muxer, AVCodecContext& encoder, const Clip& clip) {
@@ -98,7 +100,8 @@ const AVCodec& choose_encoder(const Muxer& muxer, const WriteOptions& options) {
     codec = avcodec_find_encoder(kind->id);
   }
   if (codec == nullptr || codec->type != AVMEDIA_TYPE_VIDEO) {
-    std::string name = options.codec.empty() ? avcodec_get_name(muxer.usual_video_codec()) : options.codec;
+    std::string name =
+        options.codec.empty() ? avcodec_get_name(muxer.usual_video_codec()) : options.codec;
     throw Error(fmt::format("{}: this FFmpeg has no video encoder {}", muxer.failure(),
                             files::in_quotes(name)));
   }
@@ -112,7 +115,8 @@ const AVCodec& choose_encoder(const Muxer& muxer, const WriteOptions& options) {
 }
 
 bool needs_constant_rate(const Muxer& muxer, const AVCodec& codec) {
-  return codec.supported_framerates != nullptr || muxer.is_format("avi,yuv4mpegpipe,ogg,ogv,mxf,dv") ||
+  return codec.supported_framerates != nullptr ||
+         muxer.is_format("avi,yuv4mpegpipe,ogg,ogv,mxf,dv") ||
          ((muxer.format().flags & AVFMT_NOTIMESTAMPS) != 0 &&
           !muxer.is_format("image2pipe,gif,apng,webp"));
 }

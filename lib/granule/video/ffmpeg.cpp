@@ -15,27 +15,42 @@ extern "C" {
 namespace granule::video::detail {
 namespace {
 
+struct Complaints {
+  std::string first;
+  std::string container;
+};
+
 thread_local int quiet_scopes = 0;
-thread_local std::string complaint;
+thread_local Complaints complaints;
 /// Its address marks the codec contexts that are ours.
 char our_mark = 0;
 
+bool is_a(const AVClass* kind, void* object) {
+  return object != nullptr && *static_cast<const AVClass**>(object) == kind;
+}
+
 bool is_our_codec(void* object) {
-  return object != nullptr && *static_cast<const AVClass**>(object) == avcodec_get_class() &&
+  return is_a(avcodec_get_class(), object) &&
          static_cast<AVCodecContext*>(object)->opaque == &our_mark;
+}
+
+std::string printable(const char* format, va_list arguments) {
+  std::array<char, 200> buffer{};
+  std::vsnprintf(buffer.data(), buffer.size(), format, arguments);
+  std::string text = buffer.data();
+  // It may quote the file, whose bytes must not steer a terminal.
+  std::ranges::replace_if(text, [](char byte) { return byte < ' ' || byte > '~'; }, ' ');
+  return text.erase(text.find_last_not_of(" .") + 1);
 }
 
 /// FFmpeg has one log for the process, so what the program's own calls cause is printed as before.
 void route_log(void* object, int level, const char* format, va_list arguments) {
   if (quiet_scopes == 0) {
     if (!is_our_codec(object)) av_log_default_callback(object, level, format, arguments);
-  } else if (level <= AV_LOG_ERROR && complaint.empty()) {
-    std::array<char, 200> text{};
-    std::vsnprintf(text.data(), text.size(), format, arguments);
-    complaint = text.data();
-    // It may quote the file, whose bytes must not steer a terminal.
-    std::ranges::replace_if(complaint, [](char byte) { return byte < ' ' || byte > '~'; }, ' ');
-    complaint.erase(complaint.find_last_not_of(" .") + 1);
+  } else if (level <= AV_LOG_ERROR) {
+    std::string text = printable(format, arguments);
+    if (is_a(avformat_get_class(), object)) complaints.container = text;
+    if (complaints.first.empty()) complaints.first = text;
   }
 }
 
@@ -44,12 +59,14 @@ void route_log(void* object, int level, const char* format, va_list arguments) {
 Quiet::Quiet() {
   static std::once_flag once;
   std::call_once(once, av_log_set_callback, route_log);
-  if (quiet_scopes++ == 0) complaint.clear();
+  if (quiet_scopes++ == 0) complaints = {};
 }
 
 Quiet::~Quiet() { --quiet_scopes; }
 
-std::string Quiet::take_complaint() { return std::exchange(complaint, {}); }
+std::string Quiet::take_complaint() { return std::exchange(complaints, {}).first; }
+
+std::string Quiet::container_complaint() { return complaints.container; }
 
 std::string explain(int code) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
@@ -60,7 +77,7 @@ std::string explain(int code) {
 
 int check(int code, std::string_view failure) {
   if (code < 0) throw Error(fmt::format("{}: {}", failure, explain(code)));
-  complaint.clear();
+  complaints = {};
   return code;
 }
 

@@ -56,6 +56,8 @@ class Quiet {
 
   /// The first error that FFmpeg logged since this was last called, or "".
   static std::string take_complaint();
+  /// Likewise the last that a container logged, as opposed to a codec or a protocol.
+  static std::string container_complaint();
 };
 
 /// FFmpeg's words for an error `code`, with its complaint, if it made one.

@@ -20,8 +20,8 @@ void Frame::resize(int new_width, int new_height) {
 
 void Frame::check() const {
   if (width < 0 || height < 0 || pixels.size() != std::size_t{3} * width * height) {
-    throw Error(
-        fmt::format("a frame of {}x{} cannot have {} bytes of pixels", width, height, pixels.size()));
+    throw Error(fmt::format("a frame of {}x{} cannot have {} bytes of pixels", width, height,
+                            pixels.size()));
   }
 }
 

@@ -53,10 +53,12 @@ Muxer::Muxer(const std::string& path, const std::string& format)
 
 Muxer::Muxer(const std::string& path, const AVOutputFormat& format)
     : failure_(cannot_write(path)),
-      usual_video_codec_(av_guess_codec(&format, nullptr, path.c_str(), nullptr, AVMEDIA_TYPE_VIDEO)),
+      usual_video_codec_(
+          av_guess_codec(&format, nullptr, path.c_str(), nullptr, AVMEDIA_TYPE_VIDEO)),
       destination_(path, holds_images(format)),
-      file_(make_file(holds_images(format) ? av_guess_format("image2pipe", nullptr, nullptr) : &format,
-                      destination_.url().c_str())) {
+      file_(make_file(
+          holds_images(format) ? av_guess_format("image2pipe", nullptr, nullptr) : &format,
+          destination_.url().c_str())) {
   check(avio_open(&file_->pb, file_->url, AVIO_FLAG_WRITE), failure_);
   bytes_.reset(file_->pb);
   file_->flags |= AVFMT_FLAG_BITEXACT;  // no random identifiers, so a run repeats byte for byte
@@ -65,7 +67,8 @@ Muxer::Muxer(const std::string& path, const AVOutputFormat& format)
 bool Muxer::accepts_sound(const AVCodecParameters& sound) const {
   // A container that lists no codecs may take any, and store it so that no player finds it.
   int listed = avformat_query_codec(&format(), sound.codec_id, FF_COMPLIANCE_NORMAL);
-  bool usual = is_format("mpegts") && is_one_of(avcodec_get_name(sound.codec_id), "aac,mp3,ac3,eac3");
+  bool usual =
+      is_format("mpegts") && is_one_of(avcodec_get_name(sound.codec_id), "aac,mp3,ac3,eac3");
   if (listed <= 0 && !usual) return false;
 
   // Others list a codec, and then refuse it at some rates or as experimental.
@@ -104,6 +107,8 @@ void Muxer::write(AVPacket& packet, const AVStream& stream, AVRational time_base
   destination_.add_packet(packet.size);
   av_packet_rescale_ts(&packet, time_base, stream.time_base);
   packet.stream_index = stream.index;
+  // GIF takes no packet's word for its duration, and the last has no next one to go by.
+  if (is_format("gif")) av_opt_set_int(file_->priv_data, "final_delay", packet.duration, 0);
   check(av_interleaved_write_frame(file_.get(), &packet), failure_);
 }
 

@@ -164,11 +164,11 @@ class StripPainter {
       hn::StoreInterleaved2(hn::Or(red, hn::ShiftLeft<channel_bits>(green)),
                             hn::ShiftLeft<2 * channel_bits - 32>(blue), ints,
                             reinterpret_cast<int32_t*>(&row.colours[x]));
-      auto luminance = hn::ShiftRight<weight_bits>(
-          hn::Add(hn::Add(hn::Mul(red, hn::Set(ints, red_weight)),
-                          hn::Mul(green, hn::Set(ints, green_weight))),
-                  hn::Add(hn::Mul(blue, hn::Set(ints, blue_weight)),
-                          hn::Set(ints, 1 << (weight_bits - 1)))));
+      auto luminance =
+          hn::ShiftRight<weight_bits>(hn::Add(hn::Add(hn::Mul(red, hn::Set(ints, red_weight)),
+                                                      hn::Mul(green, hn::Set(ints, green_weight))),
+                                              hn::Add(hn::Mul(blue, hn::Set(ints, blue_weight)),
+                                                      hn::Set(ints, 1 << (weight_bits - 1)))));
       hn::StoreU(luminance, ints, &luminances_[x]);
       darkest = hn::Min(darkest, luminance);
       lightest = hn::Max(lightest, luminance);
@@ -240,7 +240,8 @@ class StripPainter {
     }
   }
 
-  /// Sums each window's columns, in as many pieces as keep a channel from overflowing into the next.
+  /// Sums each window's columns, in as many pieces as keep a channel from overflowing into the
+  /// next.
   void sum_colours() {
     std::fill_n(&channels_[0][0], 3 * strip_width, 0);
     const int most_columns = most_pixels_in_word / side_;
@@ -251,7 +252,8 @@ class StripPainter {
       for (int x = 0; x < strip_width; x += lanes(words)) {
         auto packed = hn::Load(words, packed_sums_ + x);
         for (auto& channel : channels_) {
-          auto sum = hn::And(hn::TruncateTo(halves, packed), hn::Set(halves, (1 << channel_bits) - 1));
+          auto sum =
+              hn::And(hn::TruncateTo(halves, packed), hn::Set(halves, (1 << channel_bits) - 1));
           hn::Store(hn::Add(sum, hn::Load(halves, channel + x)), halves, channel + x);
           packed = hn::ShiftRight<channel_bits>(packed);
         }

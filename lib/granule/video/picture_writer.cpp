@@ -23,7 +23,8 @@ void PictureWriter::write(const Frame& frame) {
   AVRational given = rational(frame.clip.time_base);
   std::int64_t time = av_rescale_q(frame.time, given, time_base_);
   last_time_ = time > last_time_ ? time : last_end_;
-  last_end_ = last_time_ + std::max<std::int64_t>(av_rescale_q(frame.duration, given, time_base_), 1);
+  last_end_ =
+      last_time_ + std::max<std::int64_t>(av_rescale_q(frame.duration, given, time_base_), 1);
   std::int64_t tick = av_rescale_q(last_time_, time_base_, encoder_->time_base);
   std::int64_t end = av_rescale_q(last_end_, time_base_, encoder_->time_base);
   // At a constant rate, dropping and repeating frames is what keeps them in step with the sound.

@@ -13,7 +13,8 @@ namespace granule::video::detail {
 class PictureWriter {
  public:
   /// Adds a stream for frames like `first`.
-  PictureWriter(Muxer& muxer, const AVCodec& codec, const WriteOptions& options, const Frame& first);
+  PictureWriter(Muxer& muxer, const AVCodec& codec, const WriteOptions& options,
+                const Frame& first);
 
   void write(const Frame& frame);
   void finish() { send(nullptr); }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <granule/core/error.hpp>
 #include <granule/video/converter.hpp>
@@ -20,7 +22,8 @@ class Reader::Decoder {
         clip_(detail::describe_clip(demuxer_.file(), demuxer_.video())) {
     find_sound_tracks();
     if (!decode_picture()) {
-      throw Error(demuxer_.label() + " is not a video, or is cut short: no picture can be decoded");
+      throw Error(
+          fmt::format("{}{}: no picture can be decoded", demuxer_.label(), detail::unreadable));
     }
     next_ = make_frame(picture_->best_effort_timestamp == AV_NOPTS_VALUE
                            ? 0

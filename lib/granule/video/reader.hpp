@@ -1,12 +1,19 @@
 #pragma once
 
 #include <chrono>
+#include <granule/core/error.hpp>
 #include <granule/video/frame.hpp>
 #include <memory>
 #include <optional>
 #include <string>
 
 namespace granule::video {
+
+/// The input is damaged or cut short, though `ReadOptions::salvage` may get frames from it.
+class DamagedVideo : public Error {
+ public:
+  using Error::Error;
+};
 
 /// How a `Reader` treats its input.
 struct ReadOptions {
@@ -18,7 +25,7 @@ struct ReadOptions {
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
 };
 
-/// Decodes a video, on the calling thread. Every failure throws `granule::Error`.
+/// Decodes a video, on the calling thread. Every failure throws.
 class Reader {
  public:
   /// Opens a file, a URL, "-" for standard input, or images by a pattern such as "shot%03d.png"

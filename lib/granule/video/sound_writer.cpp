@@ -9,13 +9,15 @@ namespace {
 
 /// Sound that names only its number of channels gets their usual layout.
 void name_channels(AVChannelLayout& layout) {
-  if (layout.order == AV_CHANNEL_ORDER_UNSPEC) av_channel_layout_default(&layout, layout.nb_channels);
+  if (layout.order == AV_CHANNEL_ORDER_UNSPEC)
+    av_channel_layout_default(&layout, layout.nb_channels);
 }
 
 int choose_sample_rate(const AVCodec& codec, int wanted) {
   auto rates = listed(codec.supported_samplerates, 0);
   if (rates.empty()) return wanted;
-  return std::ranges::min(rates, {}, [&](int rate) { return std::pair(rate < wanted, std::abs(rate - wanted)); });
+  return std::ranges::min(
+      rates, {}, [&](int rate) { return std::pair(rate < wanted, std::abs(rate - wanted)); });
 }
 
 }  // namespace
@@ -33,7 +35,8 @@ SoundWriter::SoundWriter(Muxer& muxer, const SoundTrack& track)
   open_encoder();
   check(avcodec_parameters_from_context(stream_.codecpar, encoder_.get()), muxer.failure());
   stream_.time_base = encoder_->time_base;
-  queue_.reset(allocated(av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1)));
+  queue_.reset(
+      allocated(av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1)));
   resampler_.reset(allocated(swr_alloc()));
   av_opt_set_int(resampler_.get(), "async", 1, 0);  // fills gaps with silence, to stay in step
 }
@@ -117,7 +120,8 @@ void SoundWriter::resample(AVFrame* samples) {
 void SoundWriter::encode_queued(int at_least) {
   for (int queued = 0; (queued = av_audio_fifo_size(queue_.get())) >= at_least;) {
     FrameOwner samples = make_samples();
-    samples->nb_samples = encoder_->frame_size > 0 ? std::min(queued, encoder_->frame_size) : queued;
+    samples->nb_samples =
+        encoder_->frame_size > 0 ? std::min(queued, encoder_->frame_size) : queued;
     check(av_frame_get_buffer(samples.get(), 0), muxer_.failure());
     av_audio_fifo_read(queue_.get(), reinterpret_cast<void**>(samples->extended_data),
                        samples->nb_samples);

@@ -127,7 +127,8 @@ void planes_to_rgb(const Planes& planes, uint8_t* rgb) {
     expand_chroma(planes, 2, y, half, red_row);
     const uint8_t* luma_row = row_of(planes, 0, y);
     for_each_vector(planes.width, [=](int x) HWY_ATTR {
-      auto luma = hn::Mul(hn::Sub(load(luma_row + x), all(levels.black)), all(1 / levels.luma_scale));
+      auto luma =
+          hn::Mul(hn::Sub(load(luma_row + x), all(levels.black)), all(1 / levels.luma_scale));
       auto blue = hn::Mul(hn::Sub(load(blue_row + x), all(128)), all(1 / levels.blue_scale));
       auto red = hn::Mul(hn::Sub(load(red_row + x), all(128)), all(1 / levels.red_scale));
       auto green = hn::MulAdd(red, all(red_in_green), hn::MulAdd(blue, all(blue_in_green), luma));
@@ -148,9 +149,9 @@ void rgb_to_planes(const uint8_t* rgb, const Planes& planes) {
     for_each_vector(planes.width, [=](int x) HWY_ATTR {
       ByteVector red, green, blue;
       hn::LoadInterleaved3(Bytes{}, rgb + 3 * x, red, green, blue);
-      auto luma = hn::MulAdd(widen(red), all(red_share),
-                             hn::MulAdd(widen(blue), all(blue_share),
-                                        hn::Mul(widen(green), all(levels.green_share))));
+      auto luma = hn::MulAdd(
+          widen(red), all(red_share),
+          hn::MulAdd(widen(blue), all(blue_share), hn::Mul(widen(green), all(levels.green_share))));
       hn::StoreU(narrow(hn::MulAdd(luma, all(levels.luma_scale), all(levels.black))), Bytes{},
                  luma_row + x);
       hn::StoreU(hn::Sub(widen(blue), luma), Floats{}, blue_row + x);

@@ -18,11 +18,11 @@ struct Planes {
   std::array<std::ptrdiff_t, 3> strides;
   int width;
   int height;
-  bool half_width;       ///< Whether chroma has one sample for two columns.
-  bool half_height;      ///< Whether it has one for two rows, midway between them.
-  bool centred_chroma;   ///< Whether it lies midway between its columns, not on the left one.
+  bool half_width;      ///< Whether chroma has one sample for two columns.
+  bool half_height;     ///< Whether it has one for two rows, midway between them.
+  bool centred_chroma;  ///< Whether it lies midway between its columns, not on the left one.
   bool full_range;
-  float red_share;       ///< Of luma.
+  float red_share;  ///< Of luma.
   float blue_share;
 };
 

@@ -55,7 +55,8 @@ inline const std::string tone = "-f lavfi -i sine=r=44100:d=1 ";
 inline std::string shown_pixels(const std::string& path) {
   // Unless told, ffmpeg takes halved chroma to lie between its columns, whatever the file says.
   std::string format = probe(path, "v", "stream=pix_fmt,chroma_location");
-  bool on_left = format.starts_with("yuv42") && !format.ends_with("center");
+  bool on_left =
+      format.starts_with("yuv4") && !format.starts_with("yuv444") && !format.ends_with("center");
   return ffmpeg("-i " + path +
                 (on_left ? " -vf scale=in_h_chr_pos=0:flags=accurate_rnd+full_chroma_int" : "") +
                 " -vsync passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24"

@@ -11,18 +11,31 @@ using namespace std::chrono_literals;
 TEST_CASE("the reader gives the colours that FFmpeg shows") {
   Folder folder;
   std::string path = folder / "in.mkv";
-  std::string format = GENERATE(
-      "-pix_fmt yuv420p", "-pix_fmt yuv422p", "-pix_fmt gray", "-pix_fmt bgr0",
-      "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709",
-      "-pix_fmt yuv420p -vf scale=34:64 -chroma_sample_location center",
-      "-pix_fmt yuv444p -vf scale=51:33:out_range=pc -color_range pc",
-      "-pix_fmt yuv420p -vf scale=95:63:out_color_matrix=bt709:out_range=pc -colorspace bt709"
-      " -color_range pc",
-      "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt2020 -colorspace bt2020nc");
+  std::string format =
+      GENERATE("-pix_fmt yuv420p", "-pix_fmt yuv422p", "-pix_fmt gray", "-pix_fmt yuv410p",
+               "-pix_fmt yuva444p16le -vf scale=out_range=pc -color_range pc",
+               "-pix_fmt yuv420p -vf scale=20:10", "-pix_fmt bgr0",
+               "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709",
+               "-pix_fmt yuv420p -vf scale=34:64 -chroma_sample_location center",
+               "-pix_fmt yuv444p -vf scale=51:33:out_range=pc -color_range pc",
+               "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709:out_range=pc -colorspace bt709"
+               " -color_range pc",
+               "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt2020 -colorspace bt2020nc");
   CAPTURE(format);
   ffmpeg(moving_colours + format + " -c:v ffv1 " + path);
   std::string shown = shown_pixels(path);
   on_every_target([&] { CHECK(distance(pixels_of(read_all(path)), shown) < 1); });
+}
+
+TEST_CASE("an odd size only leaves out a row and a column") {
+  Folder folder;
+  ffmpeg(moving_colours + "-frames 1 -pix_fmt yuv420p " + folder / "even.y4m");
+  ffmpeg("-i " + folder / "even.y4m" + " -vf crop=95:63:0:0:exact=1 " + folder / "odd.y4m");
+  on_every_target([&] {
+    std::string even = pixels_of(read_all(folder / "even.y4m")), cropped;
+    for (std::size_t row = 0; row < 63; ++row) cropped += even.substr(row * 96 * 3, 95 * 3);
+    CHECK(distance(pixels_of(read_all(folder / "odd.y4m")), cropped) == 0);
+  });
 }
 
 TEST_CASE("the reader counts time from the start, even across joined recordings") {
@@ -112,18 +125,34 @@ TEST_CASE("the reader salvages a damaged file when asked to") {
   std::string name = GENERATE("in.mp4", "in.mkv");
   ffmpeg(moving_colours + "-crf 1 -movflags faststart " + folder / name);
   std::string bytes = contents(folder / name);
-  std::size_t count =
-      read_all(folder.write(name, bytes.substr(0, bytes.size() * 3 / 4)), {.salvage = true}).size();
+  std::string path = folder.write(name, bytes.substr(0, bytes.size() * 3 / 4));
+  CHECK_THROWS_AS(granule::video::Reader(path), granule::video::DamagedVideo);
+  std::size_t count = read_all(path, {.salvage = true}).size();
   CHECK((count > 2 && count < 10));
+}
 
+TEST_CASE("random damage gives frames, or an error that names the file") {
+  Folder folder;
+  std::string name = GENERATE("in.mp4", "in.mkv", "in.avi", "in.flv", "in.gif", "in.ogv", "in.wmv");
+  ffmpeg(moving_colours + "-frames 3 " + folder / name);
+  const std::string whole = contents(folder / name);
   std::mt19937 random(1);
-  for (int round = 0; round < 50; ++round) {
-    bytes[random() % bytes.size()] = static_cast<char>(random());
+  for (int round = 0; round < 60; ++round) {
+    std::string bytes = whole;
+    for (std::size_t within : {std::size_t{64}, bytes.size()})
+      bytes[random() % within] = static_cast<char>(random());
     try {
-      for (const Frame& frame : read_all(folder.write(name, bytes), {.salvage = true}))
+      for (const Frame& frame : read_all(folder.write(name, bytes), {.salvage = round % 3 == 0}))
         frame.check();
     } catch (const granule::Error& error) {
-      CHECK_THAT(error.what(), contains(name) || contains("cannot convert"));
+      CHECK_THAT(error.what(), contains(name));
     }
   }
+}
+
+TEST_CASE("bytes after the end of a container are no damage") {
+  Folder folder;
+  std::string name = GENERATE("in.mp4", "in.avi", "in.gif", "in.ogv", "in.wmv");
+  ffmpeg(moving_colours + folder / name);
+  CHECK(read_all(folder.write(name, contents(folder / name) + "Made with a camera")).size() == 10);
 }

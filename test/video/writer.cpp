@@ -34,7 +34,8 @@ TEST_CASE("a lossless codec and images keep every bit") {
   CHECK(distance(shown_pixels(write_all(frames, folder / "out.mkv", {.codec = "ffv1"})),
                  pixels_of(frames)) == 0);
   CHECK(distance(shown_pixels(write_all(frames, folder / "out%03d.png")), pixels_of(frames)) == 0);
-  CHECK(folder.count() == 21);
+  write_all(frames, folder / "out%d.webp");
+  CHECK(folder.count() == 31);
 }
 
 TEST_CASE("every usual container shows the same colours, at even and odd sizes") {
@@ -128,6 +129,8 @@ TEST_CASE("sound stays in step, and is converted if the container cannot hold it
            {"in.mp4", "aac", "out.mkv", "aac"},
            {"in.ts", "aac", "out.mp4", "aac"},
            {"in.ts", "aac", "out.mkv", "aac"},
+           {"in.mkv", "truehd -strict -2", "out.mp4", "aac"},
+           {"in.mkv", "truehd -strict -2", "out.mkv", "truehd"},
            {"in.mkv", "flac", "out.ts", "mp2"}}));
   CAPTURE(in, out);
   Folder folder;
@@ -135,6 +138,15 @@ TEST_CASE("sound stays in step, and is converted if the container cannot hold it
   write_all(read_all(folder / in), folder / out, {.codec = out == "out.ts" ? "h264" : ""});
   CHECK_THAT(probe(folder / out, "a", "stream=codec_name"), contains(stored));
   CHECK(onset(folder / out) == Approx(0.4).margin(0.01));
+}
+
+TEST_CASE("sound that an edit has hidden stays hidden") {
+  Folder folder;
+  ffmpeg(moving_colours + tone + "-af adelay=800 " + folder / "whole.mp4");
+  ffmpeg("-ss 0.6 -i " + folder / "whole.mp4" + " -c copy " + folder / "in.mp4");
+  std::string out = write_all(read_all(folder / "in.mp4"), folder / GENERATE("out.mp4", "out.mkv"));
+  CHECK(numbers_in(probe(out, "v", "stream=start_time")).at(0) < 0.15);
+  CHECK(onset(out) == Approx(0.2).margin(0.01));
 }
 
 TEST_CASE("nothing is written, and nothing replaced, unless the writer finishes") {
@@ -151,6 +163,8 @@ TEST_CASE("nothing is written, and nothing replaced, unless the writer finishes"
   CHECK_THROWS_WITH(write_all({frame, frame}, folder / "one.png"), contains("holds one image"));
   CHECK_THROWS_WITH(write_all({}, folder / "none.mp4"), contains("no frames"));
   CHECK_THROWS_WITH(write_all({frame}, "/dev/full", {.format = "mp4"}), contains("No space left"));
+  frame.duration = 25 * 3601;
+  CHECK_THROWS_WITH(write_all({frame}, folder / "long.y4m"), contains("over an hour"));
   CHECK(folder.count() == 1);
   CHECK(contents(folder / "old.mp4") == "old");
 }

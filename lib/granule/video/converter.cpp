@@ -1,3 +1,4 @@
+#include <bit>
 #include <granule/video/converter.hpp>
 #include <granule/video/ycbcr.hpp>
 #include <optional>
@@ -23,10 +24,11 @@ bool has_centred_chroma(const AVFrame& picture) {
 /// The picture's planes, if our own conversion suits them.
 std::optional<Planes> simple_planes(const AVFrame& picture) {
   const AVPixFmtDescriptor& format = format_of(picture);
-  bool half_width = format.log2_chroma_w > 0, half_height = format.log2_chroma_h > 0;
-  if (!is_one_of(format.name, "yuv420p,yuv422p,yuv444p,yuvj420p,yuvj422p,yuvj444p") ||
-      picture.width < narrowest_planes || (half_width && picture.width % 2 != 0) ||
-      (half_height && picture.height % 2 != 0)) {
+  constexpr bool little_endian = std::endian::native == std::endian::little;
+  if (!std::string_view(format.name).starts_with("yuv") ||
+      (format.flags & ~AV_PIX_FMT_FLAG_ALPHA) != AV_PIX_FMT_FLAG_PLANAR ||
+      format.log2_chroma_w > 1 || format.log2_chroma_h > format.log2_chroma_w ||
+      picture.width < narrowest_planes || !little_endian) {
     return std::nullopt;
   }
   // Like the rest of FFmpeg, take a picture that names no matrix for BT.601.
@@ -38,8 +40,9 @@ std::optional<Planes> simple_planes(const AVFrame& picture) {
                 .strides = {picture.linesize[0], picture.linesize[1], picture.linesize[2]},
                 .width = picture.width,
                 .height = picture.height,
-                .half_width = half_width,
-                .half_height = half_height,
+                .bits = format.comp[0].depth,
+                .half_width = format.log2_chroma_w > 0,
+                .half_height = format.log2_chroma_h > 0,
                 .centred_chroma = has_centred_chroma(picture),
                 .full_range = is_full_range(picture),
                 .red_share = static_cast<float>(av_q2d(luma->cr)),
@@ -71,7 +74,8 @@ void Converter::read(const AVFrame& picture, Frame& frame) {
 
 void Converter::write(const Frame& frame, AVFrame& picture) {
   bool same_size = frame.width == picture.width && frame.height == picture.height;
-  if (auto planes = simple_planes(picture); planes && same_size) {
+  if (auto planes = simple_planes(picture);
+      planes && same_size && planes->bits == 8 && format_of(picture).nb_components == 3) {
     return rgb_to_planes(frame.pixels.data(), *planes);
   }
   bool direct = same_size && picture.format == AV_PIX_FMT_RGB24;

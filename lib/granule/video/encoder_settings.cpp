@@ -20,7 +20,7 @@ struct Defaults {
 
 /// FFmpeg's own are 200 kbit/s for most encoders, and a few frames a second for the rest.
 constexpr Defaults encoder_defaults[] = {
-    {"libx264,libx264rgb", "preset=veryfast crf=20"},
+    {"libx264,libx264rgb", "preset=superfast bf=0 crf=23"},
     {"libx265", "preset=veryfast crf=22 x265-params=log-level=none"},
     {"libvpx-vp9", "deadline=realtime cpu-used=7 row-mt=1 crf=24 b=0"},
     {"libvpx", "deadline=realtime cpu-used=4 crf=8 b=50M"},
@@ -94,7 +94,10 @@ void choose_timing(const Muxer& muxer, AVCodecContext& encoder, const Clip& clip
 const AVCodec& choose_encoder(const Muxer& muxer, const WriteOptions& options) {
   const AVCodec* codec = avcodec_find_encoder_by_name(options.codec.c_str());
   if (options.codec.empty()) {
-    codec = avcodec_find_encoder(muxer.usual_video_codec());
+    // The first encoder of WebP would join numbered images into one animation.
+    bool stills = muxer.usual_video_codec() == AV_CODEC_ID_WEBP && muxer.is_format("image2pipe");
+    codec = stills ? avcodec_find_encoder_by_name("libwebp")
+                   : avcodec_find_encoder(muxer.usual_video_codec());
   } else if (const auto* kind = avcodec_descriptor_get_by_name(options.codec.c_str());
              codec == nullptr && kind != nullptr) {
     codec = avcodec_find_encoder(kind->id);

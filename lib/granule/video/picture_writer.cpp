@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <granule/core/error.hpp>
 #include <granule/video/description.hpp>
 #include <granule/video/encoder_settings.hpp>
 #include <granule/video/picture_writer.hpp>
 
 namespace granule::video::detail {
+
+/// Beyond this a time is surely damaged, and obeying it would fill the disk.
+constexpr double longest_repeat_seconds = 3600;
 
 PictureWriter::PictureWriter(Muxer& muxer, const AVCodec& codec, const WriteOptions& options,
                              const Frame& first)
@@ -33,6 +37,11 @@ void PictureWriter::write(const Frame& frame) {
   prepare_picture();
   converter_.write(frame, *picture_);
   if (constant_rate_) {
+    if (static_cast<double>(end - next_tick_) * av_q2d(encoder_->time_base) >
+        longest_repeat_seconds) {
+      throw Error(muxer_.failure() +
+                  ": a frame lasts over an hour, and this format could only repeat it");
+    }
     do {
       send_picture(next_tick_, 1);
     } while (next_tick_ < end);

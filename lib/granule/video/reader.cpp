@@ -82,12 +82,22 @@ class Reader::Decoder {
         return note_error(avcodec_send_packet(codec_.get(), packet_.get()));
       }
       if (auto track = track_of_stream_.find(packet_->stream_index);
-          track != track_of_stream_.end()) {
+          track != track_of_stream_.end() && !is_edited_out(*packet_)) {
         sound_.push_back(detail::describe_packet(*packet_, track->second));
       }
     }
     input_ended_ = true;
     note_error(avcodec_send_packet(codec_.get(), nullptr));
+  }
+
+  /// A clip that was trimmed without encoding it again hides sound before its start. A decoder
+  /// needs
+  /// only the last moment of that, and another container might play the rest.
+  bool is_edited_out(const AVPacket& sound) const {
+    constexpr double lead_in_seconds = 0.1;
+    double tick = av_q2d(demuxer_.file().streams[sound.stream_index]->time_base);
+    return (sound.flags & AV_PKT_FLAG_DISCARD) != 0 &&
+           static_cast<double>(sound.pts + sound.duration) * tick < -lead_in_seconds;
   }
 
   /// A recording may begin between key frames, so errors count only from the first key frame on.

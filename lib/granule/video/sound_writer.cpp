@@ -66,14 +66,16 @@ void SoundWriter::open_encoder() {
 
 void SoundWriter::write(const SoundPacket& sound) {
   PacketOwner packet = make_packet(sound);
-  // Containers refuse a time that is missing or that does not rise, by their own clock.
-  AVRational clock = decoder_ ? time_base_ : stream_.time_base;
-  av_packet_rescale_ts(packet.get(), time_base_, clock);
-  last_time_ = packet->pts == AV_NOPTS_VALUE ? last_end_ : std::max(packet->pts, last_time_ + 1);
+  if (decoder_) return decode(packet.get());
+
+  // Containers refuse a time that is missing or that falls, by their own clock. Most refuse a tie.
+  av_packet_rescale_ts(packet.get(), time_base_, stream_.time_base);
+  int least_step = (muxer_.format().flags & AVFMT_TS_NONSTRICT) != 0 ? 0 : 1;
+  last_time_ =
+      packet->pts == AV_NOPTS_VALUE ? last_end_ : std::max(packet->pts, last_time_ + least_step);
   last_end_ = last_time_ + std::max<std::int64_t>(packet->duration, 1);
   packet->pts = packet->dts = last_time_;
-  if (decoder_) return decode(packet.get());
-  muxer_.write(*packet, stream_, clock);
+  muxer_.write(*packet, stream_, stream_.time_base);
 }
 
 void SoundWriter::finish() {
@@ -97,8 +99,8 @@ void SoundWriter::resample(AVFrame* samples) {
   if (samples != nullptr) {
     name_channels(samples->ch_layout);
     if (next_sample_ == AV_NOPTS_VALUE) {
-      next_sample_ = av_rescale_q(samples->pts == AV_NOPTS_VALUE ? last_time_ : samples->pts,
-                                  time_base_, encoder_->time_base);
+      next_sample_ = av_rescale_q(samples->pts == AV_NOPTS_VALUE ? 0 : samples->pts, time_base_,
+                                  encoder_->time_base);
     }
     if (samples->pts != AV_NOPTS_VALUE && swr_is_initialized(resampler) != 0) {
       std::int64_t fine_rate = std::int64_t{samples->sample_rate} * encoder_->sample_rate;

@@ -25,7 +25,9 @@ T* made(T* object) {
 }
 
 bool asks_to_close(const SDL_Event& event) {
-  return event.type == SDL_QUIT || (event.type == SDL_KEYDOWN && (event.key.keysym.sym == SDLK_ESCAPE || event.key.keysym.sym == SDLK_q));
+  return event.type == SDL_QUIT ||
+         (event.type == SDL_KEYDOWN &&
+          (event.key.keysym.sym == SDLK_ESCAPE || event.key.keysym.sym == SDLK_q));
 }
 
 }  // namespace
@@ -48,11 +50,13 @@ void Window::Destroy::operator()(SDL_Window* window) const { SDL_DestroyWindow(w
 void Window::Destroy::operator()(SDL_Renderer* renderer) const { SDL_DestroyRenderer(renderer); }
 void Window::Destroy::operator()(SDL_Texture* texture) const { SDL_DestroyTexture(texture); }
 
-Window::Window(std::string title, bool keep_time) : title_(std::move(title)), keep_time_(keep_time) {}
+Window::Window(std::string title, bool keep_time)
+    : title_(std::move(title)), keep_time_(keep_time) {}
 
 bool Window::show(const Frame& frame) {
   auto in_clip = [&](std::int64_t ticks) {
-    std::chrono::duration<double> seconds(static_cast<double>(ticks) * frame.clip.time_base.value());
+    std::chrono::duration<double> seconds(static_cast<double>(ticks) *
+                                          frame.clip.time_base.value());
     return std::chrono::duration_cast<Clock::duration>(seconds);
   };
   if (clip_start_) wait_until(*clip_start_ + in_clip(frame.time));
@@ -73,8 +77,9 @@ void Window::open(int width, int height) {
   SDL_GetDisplayUsableBounds(0, &screen);
   double scale = std::min({1.0, 1.0 * screen.w / width, 1.0 * screen.h / height});
   auto scaled = [&](int length) { return std::max(static_cast<int>(length * scale), 1); };
-  window_.reset(made(SDL_CreateWindow(title_.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                      scaled(width), scaled(height), SDL_WINDOW_RESIZABLE)));
+  window_.reset(
+      made(SDL_CreateWindow(title_.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                            scaled(width), scaled(height), SDL_WINDOW_RESIZABLE)));
   renderer_.reset(made(SDL_CreateRenderer(window_.get(), -1, 0)));
 }
 

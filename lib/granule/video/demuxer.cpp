@@ -158,13 +158,18 @@ bool Demuxer::read(AVPacket& packet) {
   if ((packet.flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_format("mpegts,hls")) {
     report_damage("a packet is incomplete");
   }
+  // Matroska skips to its next good cluster, where no decoder would notice.
+  if (std::string complaint = Quiet::container_complaint();
+      !complaint.empty() && is_format("matroska"))
+    report_damage(complaint);
   last_packet_end_ = packet.pos + packet.size;
   shift_times(packet);
   return true;
 }
 
 void Demuxer::check_end(const std::string& complaint) const {
-  if (!complaint.empty()) report_damage(complaint);
+  bool only_trailer = framing_checked_ && is_format("gif");
+  if (!complaint.empty() && !only_trailer) report_damage(complaint);
   if (file_->pb == nullptr) return;
   // These end without a word where a pipe or a URL is cut short, but they state their length.
   if (!framing_checked_ && is_format("avi,flv,asf") && stated_length() > reached_ + AV_TIME_BASE) {

@@ -152,7 +152,8 @@ TEST_CASE("sound that an edit has hidden stays hidden") {
 TEST_CASE("nothing is written, and nothing replaced, unless the writer finishes") {
   Folder folder;
   Frame frame{.width = 2, .height = 2, .pixels = std::vector<std::uint8_t>(12)};
-  for (std::string path : {folder.write("old.mp4", "old"), folder / "new.mkv", folder / "%d.png"}) {
+  for (const std::string& path :
+       {folder.write("old.mp4", "old"), folder / "new.mkv", folder / "%d.png"}) {
     Writer writer(path);
     for (int count = 0; count < 50; ++count) writer.write(frame);
     CHECK(folder.count() == 1);

@@ -65,6 +65,8 @@ TEST_CASE("the reader takes images by number or by wildcard, and awkward names a
   CHECK(read_all(folder / "*.png", {.frame_rate = {{5, 1}}}).back().seconds() == Approx(9.0 / 5));
 
   std::string image = contents(folder / "01.png");
+  folder.write("camera4711.png", image);
+  CHECK(read_all(folder / "camera%d.png").size() == 1);
   CHECK(read_all(folder.write("%02d.png", image)).size() == 1);
   folder.write("at:noon.png", image);
   auto before = std::filesystem::current_path();

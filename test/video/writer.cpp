@@ -109,6 +109,20 @@ TEST_CASE("rotation is kept as a tag in MP4, and applied elsewhere") {
   CHECK(distance(pixels_of(turned), shown_pixels(folder / "out.mov")) == 0);
 }
 
+TEST_CASE("frames that are turned in different ways all end upright") {
+  Folder folder;
+  ffmpeg(moving_colours + "-frames 1 -s 32x32 " + folder / "in.png");
+  std::vector<Frame> frames(8, read_all(folder / "in.png").at(0)), shown;
+  int first = GENERATE(1, 7);
+  for (int way = first; Frame & frame : frames) {
+    frame.clip.rotation = way % 4 * 90;
+    frame.clip.mirrored = way++ % 8 >= 4;
+    shown.push_back(upright(frame));
+  }
+  std::string out = write_all(frames, folder / "out.mov", {.codec = "png"});
+  CHECK(distance(shown_pixels(out), pixels_of(shown)) == 0);
+}
+
 TEST_CASE("every sound track is kept bit for bit, even beyond the last picture") {
   Folder folder;
   ffmpeg(moving_colours + tone + "-f lavfi -i sine=880:d=3 -map 0 -map 1 -map 2 -c:a:1 mp3 " +

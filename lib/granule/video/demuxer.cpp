@@ -65,6 +65,7 @@ Demuxer::Demuxer(const std::string& input, const ReadOptions& options)
 void Demuxer::open(const std::string& url, const ReadOptions& options) {
   Options settings;
   set_network_options(settings, options);
+  settings.set("start_number_range", "100000");  // cameras seldom count from 1
   if (auto rate = options.frame_rate) {
     settings.set("framerate", fmt::format("{}/{}", rate->numerator, rate->denominator));
   }

@@ -18,7 +18,11 @@ class Writer::Encoding {
   void write(Frame frame) {
     frame.check();
     if (frame.pixels.empty()) throw Error(muxer_.failure() + ": a frame has no pixels");
-    if (!muxer_.is_format("mp4,mov,ipod,3gp")) frame = upright(std::move(frame));
+    if (!muxer_.is_format("mp4,mov,ipod,3gp")) {
+      frame = upright(std::move(frame));
+    } else if (pictures_) {
+      frame = oriented_like_first(std::move(frame));
+    }
     if (!pictures_) start(frame);
     for (const SoundPacket& packet : frame.sound) {
       if (sounds_.empty()) break;
@@ -40,7 +44,16 @@ class Writer::Encoding {
   std::string draft_name() const { return muxer_.draft_name(); }
 
  private:
+  /// A file has one tag for all its frames, whereas photographs have one each.
+  Frame oriented_like_first(Frame frame) const {
+    frame.clip.mirrored = frame.clip.mirrored != mirrored_;
+    frame.clip.rotation += frame.clip.mirrored ? rotation_ : -rotation_;
+    return upright(std::move(frame));
+  }
+
   void start(const Frame& first) {
+    rotation_ = first.clip.rotation;
+    mirrored_ = first.clip.mirrored;
     pictures_.emplace(muxer_, codec_, options_, first);
     if (muxer_.format().audio_codec != AV_CODEC_ID_NONE) {
       for (const SoundTrack& track : first.clip.sound_tracks) sounds_.emplace_back(muxer_, track);
@@ -53,6 +66,8 @@ class Writer::Encoding {
   const AVCodec& codec_;
   std::optional<detail::PictureWriter> pictures_;
   std::vector<detail::SoundWriter> sounds_;
+  double rotation_ = 0;
+  bool mirrored_ = false;
 };
 
 Writer::Writer(const std::string& path, const WriteOptions& options) {

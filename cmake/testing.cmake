@@ -1,5 +1,6 @@
 find_package(Catch2 REQUIRED)
 
+set(GRANULE_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
 set(GRANULE_TEST_ENVIRONMENT
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
@@ -10,7 +11,7 @@ set(GRANULE_TEST_ENVIRONMENT
 # Runs a command that may call mpirun, with a time-out.
 function(granule_add_command_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${GRANULE_TEST_ENVIRONMENT}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${GRANULE_TEST_TIMEOUT} ENVIRONMENT "${GRANULE_TEST_ENVIRONMENT}")
 endfunction()
 
 # granule_add_test(<name> SOURCES <file>... USES <module>... [LIBRARIES <library>...]

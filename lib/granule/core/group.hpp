@@ -6,6 +6,14 @@
 #include <granule/core/messenger.hpp>
 
 namespace granule {
+namespace detail {
+
+/// What a broadcast fills: the caller's variable, or else a copy.
+template <class T>
+using Shared =
+    std::conditional_t<std::is_const_v<std::remove_reference_t<T>>, std::remove_cvref_t<T>, T>;
+
+}  // namespace detail
 
 /// Ranks that trade messages, and share errors. Its collectives are built on those messages,
 /// because MPI's own cannot be interrupted. All ranks must call them in the same order.
@@ -32,20 +40,12 @@ class Group : public Messenger {
     fold(post::Purpose::barrier, true, keep);
   }
 
-  /// Replaces `value` with the root's.
+  /// Replaces `value` with the root's, unless it is const, and returns that.
   template <class T>
-  void broadcast(T& value, int root = 0) {
-    Messenger link = for_collective(post::Purpose::broadcast);
-    link.overlap([&] {
-      address_of(root);
-      auto place = static_cast<unsigned>((rank() - root + size()) % size());
-      // A binomial tree: the lowest set bit of a place leads to its parent.
-      auto reach = static_cast<int>(place == 0 ? std::bit_ceil<unsigned>(size()) : place & -place);
-      if (place != 0) link.receive_into((rank() - reach + size()) % size(), value);
-      for (int step = reach / 2; step > 0; step /= 2) {
-        if (static_cast<int>(place) + step < size()) link.post((rank() + step) % size(), value);
-      }
-    });
+  detail::Shared<T> broadcast(T&& value, int root = 0) {
+    detail::Shared<T> shared = std::forward<T>(value);
+    spread(shared, root);
+    return shared;
   }
 
   /// Combines all ranks' values in rank order, element by element if they are ranges of numbers.
@@ -138,6 +138,21 @@ class Group : public Messenger {
   }
 
  private:
+  template <class T>
+  void spread(T& value, int root) {
+    Messenger link = for_collective(post::Purpose::broadcast);
+    link.overlap([&] {
+      address_of(root);
+      auto place = static_cast<unsigned>((rank() - root + size()) % size());
+      // A binomial tree: the lowest set bit of a place leads to its parent.
+      auto reach = static_cast<int>(place == 0 ? std::bit_ceil<unsigned>(size()) : place & -place);
+      if (place != 0) link.receive_into((rank() - reach + size()) % size(), value);
+      for (int step = reach / 2; step > 0; step /= 2) {
+        if (static_cast<int>(place) + step < size()) link.post((rank() + step) % size(), value);
+      }
+    });
+  }
+
   // Recursive doubling. `join(lower, upper)` leaves its result in `lower`. Where the size is not a
   // power of two, the first ranks pair up, and the odd one of each pair stands for both.
   template <class T, class Join>

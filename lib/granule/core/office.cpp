@@ -104,6 +104,13 @@ int Office::enter() {
   throw Error(fmt::format("Granule calls nest at most {} deep", post::Lane::depths));
 }
 
+void Office::leave(int depth) {
+  depths_.reset(depth);
+  // The next call at this depth may be among other ranks, so it must start from nothing.
+  std::int64_t balance = std::exchange(mailbox_.balance(depth), 0);
+  if (depths_.any()) mailbox_.balance(outermost()) += balance;
+}
+
 MPI_Comm Office::lend(const Door& door, MPI_Comm comm, Group& group, int skipped) {
   std::pair key(door.first, skipped);
   if (auto known = lent_.find(key); known != lent_.end()) return known->second;
@@ -138,7 +145,7 @@ std::exception_ptr Office::settle() {
 void Office::close() {
   if (!is_open()) return;
   mailbox_.set_error_timeout(post::Seconds::max());
-  if (depths_.any()) conclude_quietly(std::countr_zero(depths_.to_ulong()));
+  if (depths_.any()) conclude_quietly(outermost());
   if (mailbox_.failure()) settle();
   mailbox_.stop_listening();
   free_lent();

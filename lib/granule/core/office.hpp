@@ -30,7 +30,7 @@ class Office {
 
   /// Opens a call, and returns its depth, which no other open call has.
   int enter();
-  void leave(int depth) { depths_.reset(depth); }
+  void leave(int depth);
 
   /// Collective. Returns a communicator of `comm`'s ranks from `skipped` on, for the caller's own
   /// use, or null on the ranks before them. `group` is all of `comm`.
@@ -51,6 +51,7 @@ class Office {
   void close();
 
  private:
+  int outermost() const { return std::countr_zero(depths_.to_ulong()); }
   void free_lent();
 
   MPI_Comm duplicate_;
@@ -72,7 +73,7 @@ T Office::agree(const Group& group, T value, Operation operation) {
     Tally tally = closing.all_reduce(Tally{value, mailbox_.balance(depth)}, [&](Tally a, Tally b) {
       return Tally{operation(a.value, b.value), a.unreceived + b.unreceived};
     });
-    if (tally.unreceived != 0) mailbox_.throw_unreceived(depth);
+    if (tally.unreceived != 0) mailbox_.throw_unreceived(depth, outermost());
     return tally.value;
   });
 }

@@ -27,7 +27,7 @@ enum class Traffic : std::uint8_t {
   user,     ///< What a kernel sends through its `Agent`.
   library,  ///< What Granule's own algorithms send.
   host,     ///< Distributing and gathering.
-  closing,  ///< The agreement that ends a call.
+  closing,  ///< Bookkeeping, and the agreement that ends a call.
 };
 
 /// One ordered flow of letters between two ranks.

@@ -6,6 +6,14 @@
 
 namespace granule::post {
 
+/// What a rank has sent and received, apart from Granule's own bookkeeping.
+struct Volume {
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t bytes_received = 0;
+  std::uint64_t messages_sent = 0;
+  std::uint64_t messages_received = 0;
+};
+
 /// Running totals of a rank's communication. Measure a stretch by the difference of two readings.
 struct Ledger {
   /// Counts time as communication while it lives. Timers may nest.
@@ -28,10 +36,7 @@ struct Ledger {
   /// The seconds of communication up to `time`, with those of a timer that is still open.
   double seconds_at(double time) const { return seconds + (open_timers > 0 ? time - started : 0); }
 
-  std::uint64_t bytes_sent = 0;
-  std::uint64_t bytes_received = 0;
-  std::uint64_t messages_sent = 0;
-  std::uint64_t messages_received = 0;
+  Volume volume;
   double seconds = 0;
 
   /// Replaces the platform's clock, if set.

@@ -5,6 +5,7 @@
 #include <granule/core/error.hpp>
 #include <granule/core/post/mailbox.hpp>
 #include <limits>
+#include <utility>
 
 namespace granule::post {
 namespace {
@@ -29,17 +30,24 @@ double absorbing_delay(const Letter& letter) {
 
 }  // namespace
 
+std::function<double()> Mailbox::swap_clock(std::function<double()> clock) {
+  next_poll_ = std::numeric_limits<double>::lowest();
+  return std::exchange(ledger_.clock, std::move(clock));
+}
+
 void Mailbox::count_sent(const Label& label) {
-  ledger_.bytes_sent += draft_->total_size();
-  ++ledger_.messages_sent;
-  if (label.lane.traffic() != Traffic::closing) ++balances_[label.lane.depth()];
+  if (label.lane.traffic() == Traffic::closing) return;
+  ledger_.volume.bytes_sent += draft_->total_size();
+  ++ledger_.volume.messages_sent;
+  ++balances_[label.lane.depth()];
 }
 
 Letter Mailbox::count_received(Letter letter) {
   Lane lane = letter.label().lane;
-  ledger_.bytes_received += letter.size();
-  ++ledger_.messages_received;
-  if (lane.traffic() != Traffic::closing) --balances_[lane.depth()];
+  if (lane.traffic() == Traffic::closing) return letter;
+  ledger_.volume.bytes_received += letter.size();
+  ++ledger_.volume.messages_received;
+  --balances_[lane.depth()];
   return letter;
 }
 
@@ -96,8 +104,11 @@ void Mailbox::file(Letter letter, const Vigil* vigil) {
     recovery_.hear(letter);
     return throw_if_failed();
   }
+  Lane lane = letter.label().lane;
+  if (lane == Lane(lane.depth(), Traffic::closing))
+    bookkeeping_arrival(lane.depth()) = ledger_.now();
   letter.keep();
-  std::pair address(letter.label().lane, letter.from());
+  std::pair address(lane, letter.from());
   const Letter& filed = filed_.emplace(address, std::move(letter))->second;
   if (filed.parts() != nullptr) unfetched_.push_back(&filed);
 }
@@ -121,15 +132,14 @@ void Mailbox::poll() {
 
 void Mailbox::poll_and_reschedule() {
   // A clock of the caller's own says nothing of real time.
-  next_poll_ =
-      ledger_.clock ? std::numeric_limits<double>::lowest() : ledger_.started + poll_interval;
+  if (!ledger_.clock) next_poll_ = ledger_.started + poll_interval;
   poll();
 }
 
-void Mailbox::throw_unreceived(int depth) {
+void Mailbox::throw_unreceived(int depth, int outermost) {
   auto is_unreceived = [&](const auto& entry) {
     Lane lane = entry.first.first;
-    return lane.depth() == depth && lane.traffic() != Traffic::closing;
+    return lane.traffic() != Traffic::closing && (lane.depth() == depth || depth == outermost);
   };
   wait_until([&] { return std::ranges::any_of(filed_, is_unreceived); });
   const Letter& letter = std::ranges::find_if(filed_, is_unreceived)->second;

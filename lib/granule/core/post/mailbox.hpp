@@ -17,6 +17,10 @@ class Mailbox {
   int rank() const { return transport_.rank(); }
   int size() const { return transport_.size(); }
   Ledger& ledger() { return ledger_; }
+  /// Gives the ledger another clock, or with null the platform's, and returns the one it had.
+  std::function<double()> swap_clock(std::function<double()> clock);
+  /// The time at which bookkeeping of that depth last arrived before it was wanted.
+  double& bookkeeping_arrival(int depth) { return bookkeeping_arrivals_[depth]; }
 
   // Sending: fill a draft, then send it in one of the two ways that `Transport` describes.
   codec::Writer& draft(bool borrow) { return *(draft_ = &transport_.draft(borrow)); }
@@ -38,9 +42,10 @@ class Mailbox {
   }
 
   /// Letters that this rank sent at a depth of nesting, less those that it received.
-  std::int64_t balance(int depth) const { return balances_[depth]; }
+  std::int64_t& balance(int depth) { return balances_[depth]; }
   /// Collective, when the balances do not add up to zero. Whoever holds a letter names it.
-  [[noreturn]] void throw_unreceived(int depth);
+  /// The `outermost` depth also answers for the calls that were nested in it.
+  [[noreturn]] void throw_unreceived(int depth, int outermost);
 
   const std::exception_ptr& failure() const { return recovery_.failure(); }
   /// Tells all ranks of `error`, unless a failure is known already. Does not block.
@@ -79,6 +84,7 @@ class Mailbox {
   /// The filed letters whose senders still wait for their parts to be fetched.
   std::vector<const Letter*> unfetched_;
   std::array<std::int64_t, Lane::depths> balances_{};
+  std::array<double, Lane::depths> bookkeeping_arrivals_{};
   double next_poll_ = 0;
   Seconds error_timeout_ = Seconds::max();
 };

@@ -1,0 +1,5 @@
+#pragma once
+
+// Reports, and their text, JSON and CSV.
+
+#include <granule/measure/report.hpp>

@@ -1,0 +1,4 @@
+granule_add_module(measure SIMULATED
+  SOURCES csv.cpp report.cpp report_csv.cpp report_json.cpp report_text.cpp stopwatch.cpp table.cpp
+  USES core
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <array>
+#include <granule/measure/report.hpp>
+#include <granule/measure/table.hpp>
+#include <ostream>
+
+namespace granule {
+namespace {
+
+using measure::Cells;
+using measure::format_bytes;
+using measure::format_count;
+using measure::format_percent;
+using measure::format_seconds;
+using measure::format_table;
+
+constexpr std::size_t most_rows = 8;
+
+struct Cause {
+  const char* name;
+  const char* explanation;
+  double share;
+};
+
+std::array<Cause, 5> causes_of(const Loss& loss) {
+  return {{{"distributing", "distributing the data", loss.distributing},
+           {"gathering", "gathering the results", loss.gathering},
+           {"imbalance", "imbalance between the agents", loss.imbalance},
+           {"communication", "communication between the agents", loss.communication},
+           {"idle host", "the idle host", loss.idle_host}}};
+}
+
+std::string headline(const Report& report) {
+  std::string text =
+      fmt::format("{} on {}: efficiency {:.2f} = macro {:.2f} x micro {:.2f}",
+                  format_count(report.agents, "agent"), format_count(report.ranks, "rank"),
+                  report.efficiency(), report.macro(), report.micro());
+  return text + '\n';
+}
+
+std::string times_and_losses(const Report& report) {
+  std::vector<Cells> rows{{"all time", format_seconds(report.all_time)},
+                          {"agent time", format_seconds(report.agent_time)},
+                          {"interaction time", format_seconds(report.interaction_time)},
+                          {"speedup", fmt::format("{:.2f}", report.speedup())},
+                          report.true_speedup()
+                              ? Cells{"true speedup", fmt::format("{:.2f}", *report.true_speedup())}
+                              : Cells{"", ""}};
+  auto row = rows.begin();
+  for (const Cause& cause : causes_of(report.loss())) {
+    row->insert(row->end(),
+                {row == rows.begin() ? "  lost to" : "", cause.name, format_percent(cause.share)});
+    ++row;
+  }
+  return format_table(rows, "<><<>");
+}
+
+// Of many ranks, the host and the two ends of the spread of work.
+std::vector<const RankRow*> rows_to_show(const Report& report) {
+  std::vector<const RankRow*> shown;
+  for (const RankRow& row : report.rows) shown.push_back(&row);
+  if (shown.size() <= most_rows) return shown;
+  std::ranges::stable_sort(shown.begin() + 1, shown.end(), {}, &RankRow::work_time);
+  shown.erase(shown.begin() + 3, shown.end() - 2);
+  std::ranges::sort(shown, {}, &RankRow::rank);
+  return shown;
+}
+
+std::string rank_table(const Report& report) {
+  std::vector<Cells> rows{
+      {"rank", "work", "interaction", "sent", "messages", "received", "messages"}};
+  for (const RankRow* row : rows_to_show(report)) {
+    rows.push_back({std::to_string(row->rank),
+                    row->is_agent ? format_seconds(row->work_time()) : "host",
+                    row->is_agent ? format_seconds(row->interaction_time) : "",
+                    format_bytes(row->bytes_sent), std::to_string(row->messages_sent),
+                    format_bytes(row->bytes_received), std::to_string(row->messages_received)});
+  }
+  bool abridged = report.rows.size() > most_rows;
+  return format_table(rows, "<>>>>>>") +
+         (abridged ? "(the host, and the two ranks with the least and the most work)\n" : "");
+}
+
+std::string region_table(const std::vector<Region>& regions) {
+  std::vector<Cells> rows{{"region", "calls", "mean", "longest", "interaction"}};
+  for (const Region& region : regions) {
+    rows.push_back({region.name, std::to_string(region.calls), format_seconds(region.mean_time),
+                    format_seconds(region.longest_time),
+                    format_seconds(region.mean_interaction_time)});
+  }
+  return format_table(rows, "<>>>>");
+}
+
+std::string verdict(const Report& report) {
+  Cause largest = std::ranges::max(causes_of(report.loss()), {}, &Cause::share);
+  if (largest.share < 0.0005) return "No time was lost.";
+  return fmt::format("The largest loss is {}: {} of the ranks' time.", largest.explanation,
+                     format_percent(largest.share));
+}
+
+}  // namespace
+
+std::string to_string(const Report& report) {
+  std::string text = headline(report) + '\n' + times_and_losses(report) + '\n';
+  if (report.rows.size() > 1) text += rank_table(report) + '\n';
+  if (auto regions = report.regions(); !regions.empty()) text += region_table(regions) + '\n';
+  return text + verdict(report);
+}
+
+std::ostream& operator<<(std::ostream& stream, const Report& report) {
+  return stream << to_string(report);
+}
+
+}  // namespace granule

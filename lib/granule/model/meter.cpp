@@ -1,0 +1,25 @@
+#include <granule/model/meter.hpp>
+
+namespace granule {
+
+Meter::Meter(MPI_Comm comm, const RunOptions& options) : session_(comm, options.error_timeout) {
+  session_.guard([&] {
+    if (options.dedicated_host) throw Error("a Meter has no host to dedicate");
+    MPI_Comm agents_comm = session_.lend_communicator(0);
+    measurement_.emplace(session_, options);
+    Group all = session_.group(post::Traffic::closing);
+    all.barrier();
+    agent_.emplace(all, agents_comm, Placement{.holders = all.size()});
+  });
+}
+
+Report Meter::report() {
+  session_.expect_open();
+  RankRow row;
+  agent_->stopwatch().record(row);
+  Report report = measurement_->report(measurement_->gather_rows(std::move(row)), 0, 0);
+  static_cast<Summary&>(report) = session_.agree<Summary>(report, detail::Measurement::hosts);
+  return report;
+}
+
+}  // namespace granule

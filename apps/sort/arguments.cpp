@@ -50,6 +50,12 @@ Check parse_check(std::string_view word) {
   throw UsageError("--check takes diagnose-first, quiet or silent, not " + in_quotes(word));
 }
 
+lines::Algorithm parse_algorithm(std::string_view name) {
+  if (name == "sample") return lines::Algorithm::sample;
+  if (name == "odd-even") return lines::Algorithm::odd_even;
+  throw UsageError("--algorithm takes sample or odd-even, not " + in_quotes(name));
+}
+
 void set_check(SortArguments& arguments, Check check) {
   if (arguments.check != Check::none && arguments.check != check) {
     throw UsageError("options '-cC' are incompatible");
@@ -110,6 +116,16 @@ std::vector<Option> job_options(SortArguments& arguments) {
        [&](auto& text) {
          job.threads = parse_integer("--parallel", text, 1, std::numeric_limits<int>::max());
        }},
+  };
+}
+
+std::vector<Option> rank_options(SortArguments& arguments) {
+  lines::Spread& spread = arguments.spread;
+  return {
+      {0, "algorithm", "NAME", "across ranks, use sample (the default) or odd-even sort",
+       [&](auto& name) { spread.algorithm = parse_algorithm(name); }},
+      flag(0, "dedicated-host", "rank 0 only distributes and gathers", spread.dedicated_host),
+      flag(0, "shared-files", "other machines open the files themselves", spread.shared_files),
       arguments.report.option(),
   };
 }
@@ -132,6 +148,7 @@ std::optional<SortArguments> parse_sort_arguments(int argc, char** argv) {
   SortArguments arguments;
   std::vector<Option> options = ordering_options(arguments.job.ordering);
   std::ranges::move(job_options(arguments), std::back_inserter(options));
+  std::ranges::move(rank_options(arguments), std::back_inserter(options));
   auto operands = parse({usage, std::move(options), notes}, argc, argv);
   if (!operands) return std::nullopt;
   arguments.job.inputs = std::move(*operands);

@@ -12,6 +12,7 @@ struct SortArguments {
   enum class Check { none, diagnose, quiet };
 
   granule::lines::Job job;
+  granule::lines::Spread spread;
   std::optional<std::string> output;
   std::optional<std::string> input_list;  ///< --files0-from
   bool merge = false;

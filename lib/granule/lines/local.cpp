@@ -48,12 +48,8 @@ class FileMerger {
       readers.push_back(open(index, std::min(budget.block, budget.group / (last - first) + 1)));
     }
     KeptLine previous;
-    auto count_and_pass = [&](std::string_view bytes) {
-      sink(bytes);
-      stage_.advance(bytes.size());
-    };
     merge(readers, engine_->order(), engine_->order().unique() ? &previous : nullptr,
-          count_and_pass, budget.block);
+          stage_.counting(sink), budget.block);
   }
 
   Engine* engine_;

@@ -34,10 +34,12 @@ class OddEvenAgent {
     Text tail = block_.lines(cut, own);
     std::unique_ptr<Spool> incoming = engine_->new_spool();
     shift_text(*group_, partner, is_lower ? tail : head, partner, incoming->sink());
-    std::array readers{reader_of(is_lower ? head : incoming->text()),
-                       reader_of(is_lower ? incoming->text() : tail)};
+    const Text& kept = is_lower ? head : tail;
+    std::array readers{reader_of(kept), reader_of(incoming->text())};
+    if (!is_lower) std::swap(readers[0], readers[1]);  // Equal lines stay in the input's order.
     block_ = SortedBlock(*engine_, [&](const Sink& sink) {
-      merge(readers, engine_->order(), nullptr, sink, engine_->budget().block);
+      Stage stage = engine_->begin_stage("merging", incoming->text().size() + kept.size());
+      merge(readers, engine_->order(), nullptr, stage.counting(sink), engine_->budget().block);
     });
     return true;
   }
@@ -104,7 +106,6 @@ SortedBlock sort_share(Agent& agent, HeldText share, Engine& engine) {
 void odd_even_sort(Agent& agent, HeldText share, Engine& engine, OutputPart& part) {
   OddEvenAgent self(agent.group(), engine, sort_share(agent, std::move(share), engine));
   auto region = agent.region("merge and split");
-  Stage stage = engine.begin_stage("merging", 0);
   sorting::odd_even_rounds(agent.group(), true, [&](int partner) { return self.merge_split(partner); });
   std::move(self).finish(part);
 }

@@ -167,8 +167,9 @@ void sample_sort(Agent& agent, HeldText share, Engine& engine, OutputPart& part)
 
   std::uint64_t begin = schedule.bytes_before(schedule.first(group.rank(), 0));
   std::uint64_t end = schedule.bytes_before(schedule.first(group.rank(), schedule.rounds()));
-  bool place_is_known = !engine.order().unique() || group.rank() == 0;
-  Sink sink = part.sink(place_is_known ? std::optional(begin) : std::nullopt);
+  // Dropped repeats move all parts but the host's.
+  bool place_is_known = !engine.order().unique() || part.is_hosts();
+  Sink sink = part.sink(place_is_known ? std::optional(OutputPart::Place{begin, end}) : std::nullopt);
   Stage stage = engine.begin_stage("sorting", end - begin);
   Exchange exchange(group, own, schedule, engine);
   for (std::size_t round = 0; round < schedule.rounds(); ++round) {

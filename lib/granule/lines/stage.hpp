@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <granule/lines/job.hpp>
+#include <granule/lines/text.hpp>
 
 namespace granule::lines {
 
@@ -15,6 +16,14 @@ class Stage {
 
   void advance(std::uint64_t bytes) {
     if (progress_) progress_(name_, done_ += bytes, total_);
+  }
+
+  /// A sink that counts what it passes on to `sink`.
+  Sink counting(Sink sink) {
+    return [this, sink = std::move(sink)](std::string_view bytes) {
+      sink(bytes);
+      advance(bytes.size());
+    };
   }
 
  private:

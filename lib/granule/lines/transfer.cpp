@@ -3,7 +3,6 @@
 namespace granule::lines {
 
 void shift_text(Group& group, int to, const Text& text, int from, const Sink& sink) {
-  // Large enough that MPI makes the sender wait for the receiver, and small enough for the cache.
   constexpr std::uint64_t block_size = std::uint64_t{512} << 10;
   std::uint64_t expected = 0;
   group.shift(to, text.size(), from, expected);
@@ -11,11 +10,18 @@ void shift_text(Group& group, int to, const Text& text, int from, const Sink& si
   Buffer outgoing;
   Buffer incoming;
   for (std::uint64_t done = 0; done < std::max(to_send, expected); done += block_size) {
-    auto block_of = [&](std::uint64_t size) { return std::min(size - std::min(size, done), block_size); };
+    auto block_of = [&](std::uint64_t size) {
+      return std::min(size - std::min(size, done), block_size);
+    };
     std::string_view out;
     if (done < to_send) out = text.view(done, done + block_of(to_send), outgoing);
     std::span in(incoming.reserve(block_of(expected)), block_of(expected));
-    group.shift(out.empty() ? nobody : to, out, in.empty() ? nobody : from, in);
+    int receiver = out.empty() ? nobody : to;
+    int sender = in.empty() ? nobody : from;
+    // A block leaves only when it is asked for, or blocks would pile up on a rank that is busy.
+    bool is_ready = true;
+    group.shift(sender, true, receiver, is_ready);
+    group.shift(receiver, out, sender, in);
     if (!in.empty()) sink({in.data(), in.size()});
   }
 }

@@ -8,8 +8,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "common/command.hpp"
-
 namespace app {
 
 using namespace std::chrono_literals;
@@ -28,8 +26,8 @@ bool errors_reach_terminal() {
 
 }  // namespace
 
-ProgressBar::ProgressBar()
-    : on_terminal_(speaks_for_job() && errors_reach_terminal()),
+ProgressBar::ProgressBar(bool draws)
+    : on_terminal_(draws && errors_reach_terminal()),
       next_draw_(std::chrono::steady_clock::now() + 1s) {}
 
 void ProgressBar::show(double fraction, std::string_view text) {

@@ -4,13 +4,16 @@
 #include <mutex>
 #include <string_view>
 
+#include "common/command.hpp"
+
 namespace app {
 
-/// A line of progress on standard error. It appears only on a terminal, only on rank 0 and only
-/// after the first second, and is erased at the end. Threads may share it.
+/// A line of progress on standard error. It appears only on a terminal, only after the first
+/// second, and is erased at the end. Threads may share it.
 class ProgressBar {
  public:
-  ProgressBar();
+  /// By default only rank 0 draws.
+  explicit ProgressBar(bool draws = speaks_for_job());
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { clear(); }

@@ -135,9 +135,10 @@ void check_combination(const SortArguments& arguments) {
   if (arguments.input_list && !inputs.empty()) {
     throw UsageError(fmt::format("--files0-from excludes the operand {}", in_quotes(inputs[0])));
   }
-  bool checks = arguments.check != Check::none;
-  if (checks && arguments.output) throw UsageError("a check writes nothing, so it excludes -o");
-  if ((checks || arguments.merge) && arguments.report.wanted()) {
+  if (arguments.check != Check::none && arguments.output) {
+    throw UsageError("a check writes nothing, so it excludes -o");
+  }
+  if (!arguments.sorts() && arguments.report.wanted()) {
     throw UsageError("--report is for sorting, so it excludes -c, -C and -m");
   }
 }

@@ -18,6 +18,9 @@ struct SortArguments {
   bool merge = false;
   Check check = Check::none;
   ReportFlag report;
+
+  /// Whether it is neither a merge nor a check.
+  bool sorts() const { return !merge && check == Check::none; }
 };
 
 /// Returns nothing if it has answered --help or --version. Throws `UsageError`.

@@ -2,49 +2,35 @@
 
 #include <fmt/format.h>
 
-#include <granule/files.hpp>
+#include <granule/core/environment.hpp>
+#include <granule/core/session.hpp>
 
 #include "common/command.hpp"
-#include "common/draft_guard.hpp"
 #include "common/progress.hpp"
 #include "sort/arguments.hpp"
+#include "sort/destination.hpp"
 
 namespace app {
 namespace {
 
 namespace lines = granule::lines;
-using granule::files::File;
 
 constexpr const char* command_name = "granule sort";
 constexpr int disorder_status = 1;
-
-/// Where the result goes: standard output, or a draft that `commit` puts in a file's place.
-class Destination {
- public:
-  explicit Destination(const std::optional<std::string>& path) {
-    if (!path) {
-      standard_output_ = File::standard_output();
-      return;
-    }
-    replacement_.emplace(*path);
-    guard_.emplace(replacement_->draft_name());
-  }
-
-  const File& file() const { return replacement_ ? replacement_->file() : standard_output_; }
-
-  void commit() { replacement_ ? replacement_->commit() : standard_output_.flush(); }
-
- private:
-  File standard_output_;
-  std::optional<DraftGuard> guard_;
-  std::optional<granule::files::Replacement> replacement_;
-};
 
 lines::Progress progress_on(ProgressBar& bar) {
   return [&bar](std::string_view stage, std::uint64_t done, std::uint64_t total) {
     double fraction = total > 0 ? static_cast<double>(done) / static_cast<double>(total) : -1;
     bar.show(fraction, fmt::format("{}: {} MB", stage, done / 1'000'000));
   };
+}
+
+void find_inputs(SortArguments& arguments) {
+  if (arguments.input_list) arguments.job.inputs = read_input_list(*arguments.input_list);
+}
+
+void deliver(const granule::Report& report, const ReportFlag& flag) {
+  if (flag.wanted()) flag.deliver(granule::to_string(report), granule::to_json(report));
 }
 
 int check(const SortArguments& arguments) {
@@ -58,17 +44,57 @@ int check(const SortArguments& arguments) {
   return disorder ? disorder_status : 0;
 }
 
-int run(SortArguments arguments) {
-  if (!speaks_for_job()) return 0;
-  lines::Job& job = arguments.job;
-  if (arguments.input_list) job.inputs = read_input_list(*arguments.input_list);
+int run_alone(SortArguments& arguments) {
+  find_inputs(arguments);
   if (arguments.check != SortArguments::Check::none) return check(arguments);
+  arguments.report.check();
+  Destination destination(arguments.output, false);
   ProgressBar bar;
-  job.progress = progress_on(bar);
-  Destination destination(arguments.output);
-  (arguments.merge ? lines::merge_files : lines::sort_files)(job, destination.file());
+  arguments.job.progress = progress_on(bar);
+  granule::Report report;
+  if (arguments.merge) {
+    lines::merge_files(arguments.job, destination.file());
+  } else {
+    report = lines::sort_files(arguments.job, destination.file());
+  }
   destination.commit();
+  bar.clear();
+  deliver(report, arguments.report);
   return 0;
+}
+
+int run_on_rank(SortArguments& arguments, int rank) {
+  std::optional<Destination> destination;
+  granule::collectively(MPI_COMM_WORLD, [&](granule::Group& /*all*/) {
+    if (rank != 0) return;
+    find_inputs(arguments);
+    arguments.report.check();
+    destination.emplace(arguments.output, arguments.spread.shared_files);
+  });
+  // While a dedicated host has nothing to show, its first agent has.
+  ProgressBar bar(rank == 0 || (rank == 1 && arguments.spread.dedicated_host));
+  arguments.job.progress = progress_on(bar);
+  granule::Report report =
+      lines::sort_across(MPI_COMM_WORLD, arguments.job,
+                         destination ? destination->output() : lines::Output(), arguments.spread);
+  if (rank != 0) return 0;
+  destination->commit();
+  bar.clear();
+  deliver(report, arguments.report);
+  return 0;
+}
+
+int run_under_mpi(SortArguments& arguments) {
+  skip_network_probing();
+  granule::Environment mpi;
+  // An error is printed before MPI ends, since the first rank to exit with one ends the job.
+  return run_command(command_name, [&] {
+    try {
+      return run_on_rank(arguments, mpi.rank());
+    } catch (const granule::RemoteError& error) {
+      throw std::runtime_error(fmt::format("{} (on rank {})", error.what(), error.rank()));
+    }
+  });
 }
 
 }  // namespace
@@ -76,7 +102,12 @@ int run(SortArguments arguments) {
 int sort_main(int argc, char** argv) {
   return run_command(command_name, [&] {
     auto arguments = parse_sort_arguments(argc, argv);
-    return arguments ? run(std::move(*arguments)) : 0;
+    if (!arguments) return 0;
+    if (under_launcher() && arguments->sorts()) return run_under_mpi(*arguments);
+    if (arguments->spread.dedicated_host && arguments->sorts()) {
+      throw UsageError("--dedicated-host needs a launcher, and at least 2 ranks");
+    }
+    return speaks_for_job() ? run_alone(*arguments) : 0;
   });
 }
 

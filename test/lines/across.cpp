@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <granule/core/mpi.hpp>
-
 #include "lines/trials.hpp"
-#include "support/catch.hpp"
+#include "support/world.hpp"
 
 namespace {
 
@@ -14,12 +12,12 @@ namespace lines = granule::lines;
 using granule::files::File;
 using test::Trial;
 
-bool is_host() { return granule::rank_in(MPI_COMM_WORLD) == 0; }
+bool is_host() { return test::rank() == 0; }
 
 /// Both algorithms, with each kind of host, in turn.
 lines::Spread spread_number(unsigned number) {
   return {.algorithm = number % 2 == 0 ? lines::Algorithm::sample : lines::Algorithm::odd_even,
-          .dedicated_host = number % 3 == 0 && granule::size_of(MPI_COMM_WORLD) > 1};
+          .dedicated_host = number % 3 == 0 && test::ranks() > 1};
 }
 
 void compare_sorts(const Trial& trial, unsigned number, std::size_t memory) {
@@ -37,7 +35,7 @@ void compare_sorts(const Trial& trial, unsigned number, std::size_t memory) {
 }  // namespace
 
 TEST_CASE("Random options sort random lines as GNU sort does") {
-  const unsigned first = 100 * granule::size_of(MPI_COMM_WORLD);
+  const unsigned first = 100 * test::ranks();
   for (unsigned seed = first; seed < first + 70; ++seed) {
     bool large = seed % 11 == 0;
     std::size_t little = large ? 1 << 20 : 32 << 10;
@@ -75,7 +73,7 @@ TEST_CASE("A failure on one rank reaches all, and the next sort works") {
     CHECK_THROWS_WITH(sort(), test::contains("missing': No such file"));
 
     job.inputs = {folder.write("input", std::string(1 << 20, '\n'))};
-    if (granule::rank_in(MPI_COMM_WORLD) == granule::size_of(MPI_COMM_WORLD) - 1) {
+    if (test::rank() == test::ranks() - 1) {
       job.temporary_folders = {folder / "nowhere"};
     }
     CHECK_THROWS_WITH(sort(), test::contains("nowhere': No such file"));

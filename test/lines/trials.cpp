@@ -179,7 +179,7 @@ granule::lines::Job job_for(Words arguments) {
   return app::parse_sort_arguments(count, pointers_to(arguments).data())->job;
 }
 
-std::string output_of(const granule::lines::Job& job, decltype(granule::lines::sort_files) action) {
+std::string output_of(const granule::lines::Job& job, const Action& action) {
   Folder folder;
   action(job, granule::files::File::open(folder / "output", O_WRONLY | O_CREAT));
   return contents(folder / "output");

@@ -34,8 +34,9 @@ Verdict gnu_sort(const Words& arguments);
 granule::lines::Job job_for(Words arguments);
 
 /// What `sort_files` or `merge_files` writes.
+using Action = std::function<void(const granule::lines::Job&, const granule::files::File&)>;
 std::string output_of(const granule::lines::Job& job,
-                      decltype(granule::lines::sort_files) action = granule::lines::sort_files);
+                      const Action& action = granule::lines::sort_files);
 
 /// "" if the texts are the same, or else the place where they part, short enough to print.
 std::string difference(std::string_view ours, std::string_view theirs);

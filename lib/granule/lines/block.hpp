@@ -26,7 +26,7 @@ inline std::size_t first_marked(Marks marks) {
 #ifdef __SSE2__
   return __builtin_ctz(_mm_movemask_epi8(std::bit_cast<__m128i>(marks)) | 1 << sizeof marks);
 #else
-  auto [first, second] = std::bit_cast<std::array<std::uint64_t, 2>>(marks);
+  auto [first, second] = std::bit_cast<std::array<std::uint64_t, 2> >(marks);
   return (std::countl_zero(big_endian(first)) +
           (first == 0 ? std::countl_zero(big_endian(second)) : 0)) /
          8;

@@ -109,4 +109,11 @@ void Engine::sort(const Buckets& buckets, const Sink& sink, Stage& stage) {
   }
 }
 
+void Engine::sort(const Buckets& buckets, const Sink& sink) {
+  std::uint64_t bytes = 0;
+  for (Tally tally : buckets.tallies) bytes += tally.bytes;
+  Stage stage = begin_stage("sorting", bytes);
+  sort(buckets, sink, stage);
+}
+
 }  // namespace granule::lines

@@ -31,6 +31,8 @@ class Engine {
   Buckets partition(const Text& text, const Splitters& splitters, Stage& stage);
   /// Passes the lines of `buckets` to `sink`, sorted.
   void sort(const Buckets& buckets, const Sink& sink, Stage& stage);
+  /// The same, as a stage of its own.
+  void sort(const Buckets& buckets, const Sink& sink);
 
  private:
   std::size_t chunk_size(std::uint64_t bytes) const;

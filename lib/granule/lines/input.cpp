@@ -64,12 +64,11 @@ HeldText read_inputs(const std::vector<std::string>& paths, Engine& engine) {
   return held;
 }
 
-void sort_text(HeldText input, Engine& engine, const Sink& sink) {
-  Stage partitioning = engine.begin_stage("partitioning", input.text.size());
-  Stage sorting = engine.begin_stage("sorting", input.text.size());
-  Buckets buckets = engine.partition(input.text, engine.splitters_for(input.text), partitioning);
-  input = {};
-  engine.sort(buckets, sink, sorting);
+Buckets partition_input(HeldText input, Engine& engine) {
+  Stage stage = engine.begin_stage("partitioning", input.text.size());
+  Buckets buckets = engine.partition(input.text, engine.splitters_for(input.text), stage);
+  input = {};  // The parameter itself may outlive the call.
+  return buckets;
 }
 
 }  // namespace granule::lines

@@ -27,7 +27,7 @@ struct HeldText {
 /// descriptors allow; the rest is copied to a spool.
 HeldText read_inputs(const std::vector<std::string>& paths, Engine& engine);
 
-/// Sorts `input`, letting go of it as soon as its lines are in buckets.
-void sort_text(HeldText input, Engine& engine, const Sink& sink);
+/// Divides `input` into buckets by splitters of its own, and lets go of it.
+Buckets partition_input(HeldText input, Engine& engine);
 
 }  // namespace granule::lines

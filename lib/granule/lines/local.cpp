@@ -1,3 +1,4 @@
+#include <chrono>
 #include <granule/lines/input.hpp>
 #include <granule/lines/local.hpp>
 #include <granule/lines/merge.hpp>
@@ -64,9 +65,21 @@ Sink sink_for(const files::File& output) {
 
 }  // namespace
 
-void sort_files(const Job& job, const files::File& output) {
+Report sort_files(const Job& job, const files::File& output) {
+  auto lap = [last = std::chrono::steady_clock::now()]() mutable {
+    auto now = std::chrono::steady_clock::now();
+    return std::chrono::duration<double>(now - std::exchange(last, now)).count();
+  };
   Engine engine(job);
-  sort_text(read_inputs(job.inputs, engine), engine, sink_for(output));
+  HeldText input = read_inputs(job.inputs, engine);
+  double reading = lap();
+  Buckets buckets = partition_input(std::move(input), engine);
+  double partitioning = lap();
+  engine.sort(buckets, sink_for(output));
+  double sorting = lap();
+  RankRow row{.agent_time = partitioning + sorting,
+              .regions = {{"partition", 1, partitioning}, {"sort buckets", 1, sorting}}};
+  return make_report({row}, reading + row.agent_time, 0);
 }
 
 void merge_files(const Job& job, const files::File& output) {

@@ -2,13 +2,15 @@
 
 #include <granule/files/file.hpp>
 #include <granule/lines/job.hpp>
+#include <granule/measure/report.hpp>
 
 /// Jobs for one process. Nothing here needs MPI. A file that cannot be read or written throws
 /// `std::system_error`, and modifiers that exclude each other throw `std::invalid_argument`.
 namespace granule::lines {
 
 /// Writes the lines of the inputs to `output`, sorted. It reads them all before it writes any.
-void sort_files(const Job& job, const files::File& output);
+/// In the report, copying pipes and small files counts as distributing.
+Report sort_files(const Job& job, const files::File& output);
 
 /// Writes the lines of inputs that are each sorted to `output`, merged.
 void merge_files(const Job& job, const files::File& output);

@@ -68,7 +68,8 @@ void LineReader::refill() {
   if (ended_ && size > 0 && start[size - 1] != order_->delimiter()) {
     start[size++] = order_->delimiter();
   }
-  auto* last = static_cast<char*>(::memrchr(start + searched, order_->delimiter(), size - searched));
+  auto* last =
+      static_cast<char*>(::memrchr(start + searched, order_->delimiter(), size - searched));
   char* end = last != nullptr ? last + 1 : start;
   scanner_ = LineScanner({start, end}, order_->delimiter());
   unfinished_ = {end, start + size};

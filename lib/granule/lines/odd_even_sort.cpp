@@ -54,9 +54,11 @@ class OddEvenAgent {
     shift_text(*group_, self + 1 < group_->size() ? self + 1 : nobody,
                block_.lines(count - std::min<std::uint64_t>(count, 1), count),
                self > 0 ? self - 1 : nobody, incoming->sink());
-    if (LineReader last = reader_of(incoming->text()); last.advance()) previous.assign(last.current());
+    if (LineReader last = reader_of(incoming->text()); last.advance())
+      previous.assign(last.current());
     LineReader reader = reader_of(block_.lines(0, count));
-    merge({&reader, 1}, engine_->order(), &previous, part.sink(std::nullopt), engine_->budget().block);
+    merge({&reader, 1}, engine_->order(), &previous, part.sink(std::nullopt),
+          engine_->budget().block);
   }
 
  private:
@@ -98,7 +100,8 @@ class OddEvenAgent {
 
 SortedBlock sort_share(Agent& agent, HeldText share, Engine& engine) {
   auto region = agent.region("local sort");
-  return {engine, [&](const Sink& sink) { sort_text(std::move(share), engine, sink); }};
+  Buckets buckets = partition_input(std::move(share), engine);
+  return {engine, [&](const Sink& sink) { engine.sort(buckets, sink); }};
 }
 
 }  // namespace
@@ -106,7 +109,8 @@ SortedBlock sort_share(Agent& agent, HeldText share, Engine& engine) {
 void odd_even_sort(Agent& agent, HeldText share, Engine& engine, OutputPart& part) {
   OddEvenAgent self(agent.group(), engine, sort_share(agent, std::move(share), engine));
   auto region = agent.region("merge and split");
-  sorting::odd_even_rounds(agent.group(), true, [&](int partner) { return self.merge_split(partner); });
+  sorting::odd_even_rounds(agent.group(), true,
+                           [&](int partner) { return self.merge_split(partner); });
   std::move(self).finish(part);
 }
 

@@ -68,7 +68,7 @@ void Order::add_key(Key key) {
 
 /// Stops at the separator after the last of those fields, unless `into_next`.
 inline const char* Order::skip_fields(const char* at, const char* end, std::size_t count,
-                               bool into_next) const {
+                                      bool into_next) const {
   for (; count > 0 && at < end; --count) {
     if (separator_) {
       at = find_marked(at, end, [&](Block block) { return block == separator_block_; });
@@ -107,7 +107,7 @@ std::string_view Order::encode(std::string_view line, std::span<char> room,
 }
 
 [[gnu::flatten]] void Order::encode_all(std::span<const std::string_view> lines, char* room,
-                                         std::size_t longest, std::string_view* keys) const {
+                                        std::size_t longest, std::string_view* keys) const {
   for (std::string_view line : lines) {
     *keys = encode(line, {room, longest});
     room += keys++->size();

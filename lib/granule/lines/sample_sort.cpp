@@ -22,7 +22,8 @@ Splitters common_splitters(Group& group, const Text& share, const Engine& engine
   Tally own = estimate(share, order.delimiter());
   std::size_t count = engine.splitter_count(totals_of(group, {own})[0], share.size());
   // Agents get whole buckets, so equal loads need many for each.
-  count = std::clamp(least_of_all(group, count), std::min(16 * agents, Splitters::most), Splitters::most);
+  count = std::clamp(least_of_all(group, count), std::min(16 * agents, Splitters::most),
+                     Splitters::most);
 
   std::size_t memory = least_of_all(group, engine.budget().sample) / agents;
   Sample sample = take_sample(share, own, order, Engine::sample_size(count) / agents, memory);
@@ -30,13 +31,14 @@ Splitters common_splitters(Group& group, const Text& share, const Engine& engine
   Sample all;
   for (const std::string& text : group.all_gather(std::string(sample.text()))) {
     text.copy(all.memory.reserve(all.tally.bytes + text.size()) + all.tally.bytes, text.size());
-    all.tally += {text.size(), static_cast<std::uint64_t>(std::ranges::count(text, order.delimiter()))};
+    all.tally +=
+        {text.size(), static_cast<std::uint64_t>(std::ranges::count(text, order.delimiter()))};
   }
   return {order, std::move(all), count};
 }
 
-/// Which agent sorts which buckets, and when. Each has consecutive buckets, of about equal cost, and
-/// takes them in rounds so that what it receives stays in memory.
+/// Which agent sorts which buckets, and when. Each has consecutive buckets, of about equal cost,
+/// and takes them in rounds so that what it receives stays in memory.
 class Schedule {
  public:
   Schedule(std::vector<Tally> totals, std::size_t agents, std::uint64_t round_size)
@@ -47,7 +49,8 @@ class Schedule {
       std::uint64_t per_line = bucket % 2 == 0 ? 48 : 0;
       costs.push_back(costs.back() + totals_[bucket].bytes + per_line * totals_[bucket].lines);
     }
-    rounds_ = std::min(bytes_before(totals_.size()) / agents / round_size, totals_.size() / agents) + 1;
+    rounds_ =
+        std::min(bytes_before(totals_.size()) / agents / round_size, totals_.size() / agents) + 1;
     std::size_t parts = agents * rounds_;
     for (std::size_t part = 0; part < parts; ++part) {
       cuts_.push_back(std::ranges::lower_bound(costs, costs.back() / parts * part) - costs.begin());
@@ -57,7 +60,9 @@ class Schedule {
 
   std::size_t rounds() const { return rounds_; }
   /// The first bucket of a round, which is the end of the round before.
-  std::size_t first(std::size_t agent, std::size_t round) const { return cuts_[agent * rounds_ + round]; }
+  std::size_t first(std::size_t agent, std::size_t round) const {
+    return cuts_[agent * rounds_ + round];
+  }
   const std::vector<Tally>& totals() const { return totals_; }
 
   std::uint64_t bytes_before(std::size_t bucket) const {
@@ -169,7 +174,8 @@ void sample_sort(Agent& agent, HeldText share, Engine& engine, OutputPart& part)
   std::uint64_t end = schedule.bytes_before(schedule.first(group.rank(), schedule.rounds()));
   // Dropped repeats move all parts but the host's.
   bool place_is_known = !engine.order().unique() || part.is_hosts();
-  Sink sink = part.sink(place_is_known ? std::optional(OutputPart::Place{begin, end}) : std::nullopt);
+  Sink sink =
+      part.sink(place_is_known ? std::optional(OutputPart::Place{begin, end}) : std::nullopt);
   Stage stage = engine.begin_stage("sorting", end - begin);
   Exchange exchange(group, own, schedule, engine);
   for (std::size_t round = 0; round < schedule.rounds(); ++round) {

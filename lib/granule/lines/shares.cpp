@@ -32,11 +32,11 @@ std::vector<Piece> describe(const Text& share, const HeldText& input) {
 
 }  // namespace
 
-HeldText distribute_shares(Group& group, int first_agent, HeldText input, Engine& engine) {
+HeldText distribute_shares(Group& group, bool host_works, HeldText input, Engine& engine) {
   const Text& all = input.text;
   std::vector<Text> shares(group.size());
   std::uint64_t begin = 0;
-  for (int rank = first_agent; rank < group.size(); ++rank) {
+  for (int rank = host_works ? 0 : 1; rank < group.size(); ++rank) {
     std::uint64_t end = begin + (all.size() - begin) / (group.size() - rank);
     if (end > begin) end = all.after_next(engine.order().delimiter(), end - 1);
     shares[rank] = all.slice(std::exchange(begin, end), end);
@@ -52,7 +52,7 @@ HeldText distribute_shares(Group& group, int first_agent, HeldText input, Engine
     send_text(group, rank, wanted);
     stage.advance(shares[rank].size());
   }
-  if (first_agent > 0) return {};
+  if (!host_works) return {};
   input.text = shares[0];
   return input;
 }

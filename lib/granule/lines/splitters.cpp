@@ -157,7 +157,8 @@ void Splitters::classify(std::span<const std::string_view> lines,
                          const std::string_view* short_keys, std::uint16_t* buckets) const {
   std::array<Target, LineScanner::batch_size> targets;
   std::fill_n(targets.begin(), lines.size(), nodes_.empty() ? 0 : first_node);
-  if (!nodes_.empty() && nodes_[0].skipped == 0) pass_root({short_keys, lines.size()}, targets.data());
+  if (!nodes_.empty() && nodes_[0].skipped == 0)
+    pass_root({short_keys, lines.size()}, targets.data());
 
   std::array<std::uint16_t, LineScanner::batch_size> waiting;
   std::size_t count = 0;

@@ -5,8 +5,8 @@
 
 namespace granule::lines {
 
-/// Sends `text` to the rank `to`, and passes what the rank `from` sends to `sink`. Either rank may be
-/// `nobody`. Only a block in each direction is in memory at once.
+/// Sends `text` to the rank `to`, and passes what the rank `from` sends to `sink`. Either rank may
+/// be `nobody`. Only a block in each direction is in memory at once.
 void shift_text(Group& group, int to, const Text& text, int from, const Sink& sink);
 
 inline void send_text(Group& group, int to, const Text& text) {

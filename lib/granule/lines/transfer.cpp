@@ -21,7 +21,7 @@ void shift_text(Group& group, int to, const Text& text, int from, const Sink& si
     // A block leaves only when it is asked for, or blocks would pile up on a rank that is busy.
     bool is_ready = true;
     group.shift(sender, true, receiver, is_ready);
-    group.shift(receiver, out, sender, in);
+    group.shift(receiver, std::span(out), sender, in);
     if (!in.empty()) sink({in.data(), in.size()});
   }
 }

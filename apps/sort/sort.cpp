@@ -87,6 +87,8 @@ int run_on_rank(SortArguments& arguments, int rank) {
 int run_under_mpi(SortArguments& arguments) {
   skip_network_probing();
   granule::Environment mpi;
+  // Under another MPI's launcher each process takes itself for the whole job. One is enough.
+  if (mpi.size() == 1 && !speaks_for_job()) return 0;
   // An error is printed before MPI ends, since the first rank to exit with one ends the job.
   return run_command(command_name, [&] {
     try {

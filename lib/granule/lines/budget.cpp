@@ -24,7 +24,8 @@ Budget::Budget(const Job& job, const Machine& machine, std::size_t processes) {
   // A chunk needs room for itself, for its copy, and for two bytes for each line.
   chunk = work / 8 * 5 / threads / 4;
   group = work / 4;
-  received = work / 4;
+  // Memory that is used again is quicker than more of it.
+  received = std::min(work / 4, 32 * mib * threads);
   bucket = std::min(work / 8 * 3 / threads / (1 + outputs_per_thread), 64 * mib);
   block = std::min(work / 8, 256 * kib);
 }

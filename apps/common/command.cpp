@@ -9,21 +9,23 @@
 namespace app {
 namespace {
 
-/// The rank that the launcher gave this process, or null without a launcher.
-const char* launcher_rank() {
+std::string read_launcher_rank() {
   for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
     if (const char* rank = std::getenv(variable)) return rank;
   }
-  return nullptr;
+  return "";
 }
+
+/// The rank that the launcher gave this process, or "". It is read before MPI can change it.
+const std::string launcher_rank = read_launcher_rank();
 
 }  // namespace
 
 std::string version_text() { return "granule " GRANULE_VERSION "\n"; }
 
-bool under_launcher() { return launcher_rank() != nullptr; }
+bool under_launcher() { return !launcher_rank.empty(); }
 
-bool speaks_for_job() { return !under_launcher() || std::string_view(launcher_rank()) == "0"; }
+bool speaks_for_job() { return !under_launcher() || launcher_rank == "0"; }
 
 void skip_network_probing() {
   const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");

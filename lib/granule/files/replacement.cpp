@@ -137,8 +137,9 @@ void Replacement::overwrite_target() const {
     throw_system_error("write", target.label());
   }
   std::vector<char> buffer(std::size_t{1} << 20);
-  for (std::uint64_t offset = 0; std::size_t count = file_.read_at(offset, buffer);
-       offset += count) {
+  std::uint64_t offset = 0;
+  for (std::size_t count = buffer.size(); count == buffer.size(); offset += count) {
+    count = file_.read_at(offset, buffer);
     target.write({buffer.data(), count});
   }
   if (::ftruncate(target.descriptor(), size) != 0) throw_system_error("write", target.label());

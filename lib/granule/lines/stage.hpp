@@ -11,8 +11,8 @@ class Stage {
  public:
   /// A stage that nobody hears of.
   Stage() = default;
-  Stage(const Progress& progress, std::string_view name, std::uint64_t total)
-      : progress_(progress), name_(name), total_(total) {}
+  Stage(Progress progress, std::string_view name, std::uint64_t total)
+      : progress_(std::move(progress)), name_(name), total_(total) {}
 
   void advance(std::uint64_t bytes) {
     if (progress_) progress_(name_, done_ += bytes, total_);

@@ -1,6 +1,7 @@
 #include <exception>
 #include <granule/core/environment.hpp>
 #include <granule/core/error.hpp>
+#include <granule/core/post/side_door.hpp>
 
 namespace granule {
 
@@ -12,6 +13,7 @@ Environment::Environment(int* argc, char*** argv)
   if (finalized != 0) throw Error("MPI has been finalized, and cannot start again");
   int provided = 0;
   check_mpi(MPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &provided));
+  post::open_side_door();
 }
 
 Environment::~Environment() {

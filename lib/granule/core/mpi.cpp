@@ -20,6 +20,16 @@ bool mpi_is_running() {
   return initialized != 0 && finalized == 0;
 }
 
+void expect_usable(MPI_Comm comm) {
+  if (!mpi_is_running()) {
+    throw Error("MPI is not running: make a granule::Environment, or call MPI_Init, first");
+  }
+  if (comm == MPI_COMM_NULL) throw Error("the communicator is MPI_COMM_NULL");
+  int is_inter = 0;
+  check_mpi(MPI_Comm_test_inter(comm, &is_inter));
+  if (is_inter != 0) throw Error("Granule does not run on an intercommunicator");
+}
+
 int rank_in(MPI_Comm comm) {
   int rank = 0;
   check_mpi(MPI_Comm_rank(comm, &rank));
@@ -30,6 +40,13 @@ int size_of(MPI_Comm comm) {
   int size = 0;
   check_mpi(MPI_Comm_size(comm, &size));
   return size;
+}
+
+int largest_tag() {
+  int* bound = nullptr;
+  int found = 0;
+  check_mpi(MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&bound), &found));
+  return found != 0 ? *bound : 32767;
 }
 
 }  // namespace granule

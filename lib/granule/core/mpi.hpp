@@ -21,7 +21,11 @@ inline void check_mpi(int code) {
 /// Whether MPI has been initialized and not yet finalized.
 bool mpi_is_running();
 
+/// Throws `Error` unless MPI is running and `comm` is an intracommunicator.
+void expect_usable(MPI_Comm comm);
+
 int rank_in(MPI_Comm comm);
 int size_of(MPI_Comm comm);
+int largest_tag();
 
 }  // namespace granule

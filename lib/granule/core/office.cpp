@@ -69,9 +69,6 @@ class Doors {
 };
 
 MPI_Comm duplicate_of(MPI_Comm comm) {
-  int is_inter = 0;
-  check_mpi(MPI_Comm_test_inter(comm, &is_inter));
-  if (is_inter != 0) throw Error("Granule does not run on an intercommunicator");
   // MPI_Comm_dup burns its core while it waits for a late rank.
   MPI_Request all_here = MPI_REQUEST_NULL;
   check_mpi(MPI_Ibarrier(comm, &all_here));
@@ -85,10 +82,7 @@ MPI_Comm duplicate_of(MPI_Comm comm) {
 }  // namespace
 
 Office::Door Office::door_of(MPI_Comm comm) {
-  if (!mpi_is_running()) {
-    throw Error("MPI is not running: make a granule::Environment, or call MPI_Init, first");
-  }
-  if (comm == MPI_COMM_NULL) throw Error("the communicator is MPI_COMM_NULL");
+  expect_usable(comm);
   if (const Door* known = Doors::instance().find(comm)) return *known;
   Door door{std::make_shared<Office>(duplicate_of(comm))};
   Doors::instance().hang(comm, door);

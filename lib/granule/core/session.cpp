@@ -1,19 +1,6 @@
 #include <granule/core/session.hpp>
 
 namespace granule {
-namespace {
-
-bool is_remote(const std::exception_ptr& error) {
-  try {
-    std::rethrow_exception(error);
-  } catch (const RemoteError&) {
-    return true;
-  } catch (...) {
-    return false;
-  }
-}
-
-}  // namespace
 
 Session::Session(MPI_Comm comm, Seconds error_timeout) : comm_(comm), door_(Office::door_of(comm)) {
   Office& office = *door_.office;

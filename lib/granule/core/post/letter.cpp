@@ -7,16 +7,50 @@
 namespace granule::post {
 namespace {
 
-void receive_piece(const Manifest& manifest, std::byte* into, std::size_t size) {
+MPI_Request start_piece(const Manifest& manifest, std::byte* into, std::size_t size) {
   MPI_Request request = MPI_REQUEST_NULL;
   check_mpi(MPI_Irecv(into, static_cast<int>(size), MPI_BYTE, manifest.from, manifest.tag,
                       manifest.comm, &request));
+  return request;
+}
+
+void receive_piece(const Manifest& manifest, std::byte* into, std::size_t size) {
+  MPI_Request request = start_piece(manifest, into, size);
   platform::Wait(size).complete(request);
 }
 
 }  // namespace
 
+bool Prefetched::has_arrived() {
+  for (; !pieces.empty(); pieces.pop_back()) {
+    int completed = 0;
+    check_mpi(MPI_Test(&pieces.back(), &completed, MPI_STATUS_IGNORE));
+    if (completed == 0) return false;
+  }
+  return true;
+}
+
+void Prefetched::await() {
+  for (; !pieces.empty(); pieces.pop_back()) platform::Wait(size).complete(pieces.back());
+}
+
+void Manifest::prefetch() {
+  for (; !sizes.empty(); sizes.pop_front()) {
+    std::size_t size = sizes.front();
+    Prefetched& part = prefetched.emplace_back(Prefetched{allocate_bytes(size), size});
+    for (std::size_t done = 0; done < size; done += piece_size) {
+      part.pieces.push_back(
+          start_piece(*this, part.data.get() + done, std::min(piece_size, size - done)));
+    }
+  }
+}
+
 void Manifest::fetch_next(std::byte* into) {
+  if (!prefetched.empty()) {
+    prefetched.front().await();
+    std::memcpy(into, prefetched.front().data.get(), prefetched.front().size);
+    return prefetched.pop_front();
+  }
   std::size_t size = sizes.front();
   sizes.pop_front();
   for (std::size_t done = 0; done < size; done += piece_size) {
@@ -25,6 +59,8 @@ void Manifest::fetch_next(std::byte* into) {
 }
 
 void Manifest::discard() {
+  for (; !prefetched.empty(); prefetched.pop_front()) prefetched.front().await();
+  if (sizes.empty()) return;
   auto scratch = allocate_bytes(std::min(piece_size, std::ranges::max(sizes)));
   for (; !sizes.empty(); sizes.pop_front()) {
     for (std::size_t done = 0; done < sizes.front(); done += piece_size) {
@@ -34,30 +70,28 @@ void Manifest::discard() {
 }
 
 Parts::~Parts() {
-  if (!manifest_.sizes.empty()) abandoned_.push_back(std::move(manifest_));
+  if (next_part_size() > 0) abandoned_.push_back(std::move(manifest_));
 }
 
 std::size_t Parts::next_part_size() const {
-  if (!absorbed_.empty()) return absorbed_.front().size;
+  if (!manifest_.prefetched.empty()) return manifest_.prefetched.front().size;
   return manifest_.sizes.empty() ? 0 : manifest_.sizes.front();
 }
 
-void Parts::fetch_part(void* into) {
-  if (absorbed_.empty()) return manifest_.fetch_next(static_cast<std::byte*>(into));
-  std::memcpy(into, absorbed_.front().data.get(), absorbed_.front().size);
-  absorbed_.pop_front();
-}
+void Parts::fetch_part(void* into) { manifest_.fetch_next(static_cast<std::byte*>(into)); }
 
 std::size_t Parts::unfetched_size() const {
   return std::reduce(manifest_.sizes.begin(), manifest_.sizes.end());
 }
 
 void Parts::absorb() {
-  while (!manifest_.sizes.empty()) {
-    std::size_t size = manifest_.sizes.front();
-    absorbed_.push_back({allocate_bytes(size), size});
-    manifest_.fetch_next(absorbed_.back().data.get());
-  }
+  manifest_.prefetch();
+  std::ranges::for_each(manifest_.prefetched, &Prefetched::await);
+}
+
+bool Parts::prefetch() {
+  manifest_.prefetch();
+  return std::ranges::all_of(manifest_.prefetched, &Prefetched::has_arrived);
 }
 
 void Letter::attach(std::unique_ptr<Parts> parts, bool body_apart) {

@@ -10,13 +10,27 @@ namespace granule::post {
 /// MPI counts in `int`, so a larger part travels in pieces of this size.
 inline constexpr std::size_t piece_size = 64 << 20;
 
+/// A part that is being received, or has been, before it is read.
+struct Prefetched {
+  std::unique_ptr<std::byte[]> data;
+  std::size_t size;
+  std::vector<MPI_Request> pieces;
+
+  bool has_arrived();
+  void await();
+};
+
 /// The large parts of a letter, which stay with their sender until they are fetched.
 struct Manifest {
   MPI_Comm comm;
   int from;
   int tag;
   std::deque<std::size_t> sizes;
+  /// The parts before those in `sizes`.
+  std::deque<Prefetched> prefetched;
 
+  /// Starts to receive all parts into memory of their own.
+  void prefetch();
   /// Receives the next part. It cannot be interrupted, and need not be: the part is on its way.
   void fetch_next(std::byte* into);
   /// Receives all parts and drops them, which frees their sender.
@@ -27,7 +41,7 @@ struct Manifest {
 class Parts final : public codec::PartSource {
  public:
   /// Parts that are never read end up in `abandoned`, since a destructor must not communicate.
-  Parts(Manifest manifest, std::vector<Manifest>& abandoned)
+  Parts(Manifest manifest, std::deque<Manifest>& abandoned)
       : manifest_(std::move(manifest)), abandoned_(abandoned) {}
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
@@ -40,16 +54,12 @@ class Parts final : public codec::PartSource {
   std::size_t unfetched_size() const;
   /// Fetches all parts before they are read, which frees the sender at the price of a copy.
   void absorb();
+  /// The same, without waiting. Returns whether all have arrived.
+  bool prefetch();
 
  private:
-  struct Absorbed {
-    std::unique_ptr<std::byte[]> data;
-    std::size_t size;
-  };
-
   Manifest manifest_;
-  std::vector<Manifest>& abandoned_;
-  std::deque<Absorbed> absorbed_;
+  std::deque<Manifest>& abandoned_;
 };
 
 /// A message that has arrived. Its body lies in the transport's inbox, and lasts only until the

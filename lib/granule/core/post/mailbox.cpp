@@ -98,6 +98,23 @@ Letter Mailbox::receive(int from, Lane lane) {
   }
 }
 
+std::optional<Letter> Mailbox::try_receive(Lane lane, platform::Wait* wait) {
+  throw_if_failed();
+  auto first = filed_.lower_bound({lane, 0});
+  if (first != filed_.end() && first->first.first == lane) {
+    std::erase(unfetched_, &first->second);
+    return count_received(std::move(filed_.extract(first).mapped()));
+  }
+  auto letter = wait != nullptr ? transport_.poll(*wait) : transport_.poll();
+  for (; letter; letter = transport_.poll()) {
+    if (letter->label().lane == lane && !letter->label().is_signal()) {
+      return count_received(std::move(*letter));
+    }
+    file(std::move(*letter), nullptr);
+  }
+  return std::nullopt;
+}
+
 void Mailbox::file(Letter letter, const Vigil* vigil) {
   if (letter.label().purpose == Purpose::probe) return watch_.hear(letter, vigil);
   if (letter.label().is_signal()) {

@@ -12,7 +12,9 @@ namespace granule::post {
 /// the error of any rank, or by finding a deadlock. Not thread-safe.
 class Mailbox {
  public:
-  explicit Mailbox(MPI_Comm comm) : transport_(comm), recovery_(transport_), watch_(transport_) {}
+  /// Uses every tag of `comm` from `first_tag` on.
+  explicit Mailbox(MPI_Comm comm, int first_tag = 0)
+      : transport_(comm, first_tag), recovery_(transport_), watch_(transport_) {}
 
   int rank() const { return transport_.rank(); }
   int size() const { return transport_.size(); }
@@ -31,9 +33,17 @@ class Mailbox {
   void finish_awaited(std::size_t count);
   /// Waits until all detached letters have gone.
   void finish_detached();
+  /// Lets go of detached letters that have gone, and returns how many are left.
+  std::size_t detached_count() { return transport_.detached_count(); }
+  std::size_t bytes_in_flight() const { return transport_.bytes_in_flight(); }
 
   /// Waits for the next letter from a rank in a lane. Read it before any other call here.
   Letter receive(int from, Lane lane);
+  /// The next letter from any rank in a lane, if one has arrived. With `wait`, a simulation first
+  /// blocks until something happens. Read or keep the letter before any other call here.
+  std::optional<Letter> try_receive(Lane lane, platform::Wait* wait = nullptr);
+  /// Takes the parts of letters that were dropped unread, so that their senders can go on.
+  void discard_abandoned() { transport_.discard_abandoned(); }
   /// Files the letters that have arrived, and throws if any rank has failed.
   void poll();
   /// The same, but it spares the poll if the last was recent. Call it under a `Ledger::Timer`.

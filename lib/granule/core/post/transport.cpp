@@ -8,7 +8,6 @@
 namespace granule::post {
 namespace {
 
-constexpr int envelope_tag = 0;
 constexpr std::size_t envelope_size = 63 << 10;  // From 64 KiB on, TCP costs a round trip more.
 constexpr std::size_t most_spares = 64;
 constexpr std::size_t largest_spare = 256 << 10;
@@ -25,13 +24,6 @@ T take_last(codec::Bytes& bytes) {
   std::memcpy(&value, bytes.last(sizeof value).data(), sizeof value);
   bytes = bytes.first(bytes.size() - sizeof value);
   return value;
-}
-
-int largest_tag() {
-  int* bound = nullptr;
-  int found = 0;
-  check_mpi(MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&bound), &found));
-  return found != 0 ? *bound : 32767;
 }
 
 }  // namespace
@@ -59,11 +51,13 @@ struct Transport::Outgoing {
   }
 };
 
-Transport::Transport(MPI_Comm comm)
+Transport::Transport(MPI_Comm comm, int first_tag)
     : comm_(comm),
       rank_(rank_in(comm)),
       peers_(size_of(comm)),
+      envelope_tag_(first_tag),
       largest_tag_(largest_tag()),
+      part_tag_(first_tag),
       inbox_(allocate_bytes(envelope_size)) {}
 
 Transport::~Transport() = default;
@@ -99,7 +93,7 @@ void Transport::send(int to, Label label, Outgoings& into) {
   codec::Bytes envelope = writer.body().subspan(start);
   auto* start_send = label.is_signal() ? MPI_Issend : MPI_Isend;
   check_mpi(start_send(envelope.data(), static_cast<int>(envelope.size()), MPI_BYTE, to,
-                       envelope_tag, comm_, &outgoing.requests.emplace_back(MPI_REQUEST_NULL)));
+                       envelope_tag_, comm_, &outgoing.requests.emplace_back(MPI_REQUEST_NULL)));
 }
 
 // Returns where in the writer's body the envelope starts.
@@ -111,7 +105,7 @@ std::size_t Transport::send_parts(int to, Outgoing& outgoing) {
   writer.reserve(trailer_size);  // The body must not move once MPI has its address.
   bool body_apart = body_size + trailer_size > envelope_size;
   // Each letter has its own tag, since letters of different lanes are read in any order.
-  part_tag_ = part_tag_ % largest_tag_ + 1;
+  part_tag_ = (part_tag_ < largest_tag_ ? part_tag_ : envelope_tag_) + 1;
 
   std::uint16_t count = 0;
   auto send_part = [&](codec::Bytes part) {
@@ -173,7 +167,7 @@ std::optional<Letter> Transport::poll(platform::Wait& wait) {
 
 void Transport::listen() {
   if (inbox_request_ != MPI_REQUEST_NULL) return;
-  check_mpi(MPI_Irecv(inbox_.get(), envelope_size, MPI_BYTE, MPI_ANY_SOURCE, envelope_tag, comm_,
+  check_mpi(MPI_Irecv(inbox_.get(), envelope_size, MPI_BYTE, MPI_ANY_SOURCE, envelope_tag_, comm_,
                       &inbox_request_));
 }
 
@@ -218,7 +212,7 @@ void Transport::forget_peers() { std::ranges::fill(peers_, Peer{}); }
 void Transport::stop_listening() {
   if (inbox_request_ == MPI_REQUEST_NULL) return;
   // MPI_Cancel is unreliable, so the receive is given something to take.
-  check_mpi(MPI_Send(inbox_.get(), 0, MPI_BYTE, rank_, envelope_tag, comm_));
+  check_mpi(MPI_Send(inbox_.get(), 0, MPI_BYTE, rank_, envelope_tag_, comm_));
   check_mpi(MPI_Wait(&inbox_request_, MPI_STATUS_IGNORE));
 }
 

@@ -20,8 +20,8 @@ class Transport {
     bool written_to = false;    ///< Counting signals.
   };
 
-  /// Uses every tag of `comm`.
-  explicit Transport(MPI_Comm comm);
+  /// Uses every tag of `comm` from `first_tag` on.
+  explicit Transport(MPI_Comm comm, int first_tag = 0);
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
   ~Transport();
@@ -78,8 +78,9 @@ class Transport {
   int rank_;
   std::vector<Peer> peers_;
   std::uint8_t epoch_ = 0;
+  int envelope_tag_;
   int largest_tag_;
-  int part_tag_ = 0;
+  int part_tag_;
 
   Outgoings spare_;
   Outgoings awaited_;
@@ -88,7 +89,7 @@ class Transport {
 
   std::unique_ptr<std::byte[]> inbox_;
   MPI_Request inbox_request_ = MPI_REQUEST_NULL;
-  std::vector<Manifest> abandoned_;
+  std::deque<Manifest> abandoned_;
   std::deque<Letter> early_;
 };
 

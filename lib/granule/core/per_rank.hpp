@@ -10,8 +10,9 @@ struct PerRank {
   Factory factory;
 };
 
-/// Stands for the function that `factory()` returns. It is built anew in each run, only on the ranks
-/// that call it, so it may hold what is costly to set up, or scratch space. It is never moved.
+/// Stands for the function that `factory()` returns. It is built anew in each run, only on the
+/// ranks that call it, so it may hold what is costly to set up, or scratch space. It is never
+/// moved.
 template <class Factory>
 PerRank<Factory> per_rank(Factory factory) {
   return {std::move(factory)};

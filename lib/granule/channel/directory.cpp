@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <granule/channel/directory.hpp>
+#include <granule/core/error.hpp>
+#include <granule/core/post/side_door.hpp>
+
+namespace granule::channel {
+namespace {
+
+// An end whose partner was never made gets no answer to its farewell.
+constexpr double patience_at_closing = 10;
+
+// The hub of all standalone channels that pass through one communicator.
+struct Branch {
+  explicit Branch(const post::SideDoor& door) : mailbox(door.comm, door.first_tag) {}
+
+  // Answers that came after the communicator was freed could turn up on a new one.
+  void close() {
+    double deadline = platform::now() + patience_at_closing;
+    hub.close_all(Farewell::broken);
+    hub.wait_until([&] { return hub.is_quiet() || platform::now() > deadline; });
+    bool all_answered = hub.is_quiet();
+    hub.shut_down();
+    mailbox.discard_abandoned();
+    if (all_answered) mailbox.finish_detached();
+    mailbox.stop_listening();
+  }
+
+  post::Mailbox mailbox;
+  Hub hub{mailbox, {}};
+  /// How many connections have been made, by their direction, peer, communicator and tag.
+  std::map<std::array<std::uint64_t, 4>, std::uint64_t> made;
+};
+
+class Directory {
+ public:
+  static Directory& instance() {
+    // Never destroyed, since MPI_Finalize may be called from another static's destructor.
+    static auto* directory = new Directory;
+    return *directory;
+  }
+
+  Connection connect(const post::SideDoor& door, int tag, Direction direction) {
+    std::scoped_lock lock(mutex_);
+    std::shared_ptr<Branch>& branch = branches_[door.comm];
+    if (branch == nullptr) {
+      branch = std::make_shared<Branch>(door);
+      if (door.comm != MPI_COMM_SELF) check_mpi(MPI_Comm_set_attr(door.comm, key_, this));
+    }
+    auto word = [](auto value) { return static_cast<std::uint64_t>(value); };
+    std::uint64_t number =
+        branch->made[{word(direction), word(door.peer), door.identity, word(tag)}]++;
+    std::array name{door.identity, word(tag), number};
+    std::string_view bytes(reinterpret_cast<const char*>(name.data()), sizeof name);
+    return {{branch, &branch->hub}, door.peer, std::hash<std::string_view>{}(bytes)};
+  }
+
+ private:
+  Directory() {
+    check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, &key_, nullptr));
+    // MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while all of MPI still works.
+    check_mpi(MPI_Comm_set_attr(MPI_COMM_SELF, key_, this));
+  }
+
+  // It is called from C, so no exception may leave it.
+  static int on_free(MPI_Comm comm, int /*key*/, void* directory, void* /*state*/) noexcept {
+    try {
+      static_cast<Directory*>(directory)->close_branches_of(comm);
+      return MPI_SUCCESS;
+    } catch (...) {
+      return MPI_ERR_OTHER;
+    }
+  }
+
+  void close_branches_of(MPI_Comm comm) {
+    std::vector<std::shared_ptr<Branch>> closing;
+    {
+      std::scoped_lock lock(mutex_);
+      std::erase_if(branches_, [&](const auto& entry) {
+        bool ends = comm == MPI_COMM_SELF || comm == entry.first;
+        if (ends) closing.push_back(entry.second);
+        return ends;
+      });
+    }
+    for (const auto& branch : closing) branch->close();
+  }
+
+  int key_ = MPI_KEYVAL_INVALID;
+  std::mutex mutex_;
+  std::map<MPI_Comm, std::shared_ptr<Branch>> branches_;
+};
+
+}  // namespace
+
+Connection connect(MPI_Comm comm, int peer, int tag, Direction direction) {
+  expect_usable(comm);
+  if (peer < 0 || peer >= size_of(comm)) {
+    throw Error(fmt::format("there is no rank {}: the ranks are 0 to {}", peer, size_of(comm) - 1));
+  }
+  return Directory::instance().connect(post::side_door_to(comm, peer), tag, direction);
+}
+
+}  // namespace granule::channel

@@ -1,0 +1,183 @@
+#include <granule/channel/inlet.hpp>
+#include <granule/channel/outlet.hpp>
+
+namespace granule::channel {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto quick_tick = 400us;  // The longest that an item waits in a batch.
+constexpr auto slow_tick = 2ms;
+constexpr int quick_ticks = 4;
+constexpr double idle_before_tending = 1e-3;
+
+bool threads_may_call_mpi() {
+  if (platform::simulated()) return false;
+  int level = MPI_THREAD_SINGLE;
+  check_mpi(MPI_Query_thread(&level));
+  return level == MPI_THREAD_MULTIPLE;
+}
+
+}  // namespace
+
+Hub::Hub(post::Mailbox& mailbox, post::Lane lane, std::atomic<bool>* alarm)
+    : mailbox_(mailbox), lane_(lane), alarm_(alarm), has_thread_(threads_may_call_mpi()) {
+  if (has_thread_) thread_ = std::thread([this] { keep_moving(); });
+}
+
+Hub::~Hub() { shut_down(); }
+
+void Hub::shut_down() {
+  {
+    Lock held = lock();
+    if (!failure_) failure_ = std::make_exception_ptr(Error("the channel's MPI has ended"));
+    for (auto& [address, inlet] : inlets_) inlet->drop_all();
+  }
+  wake_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+template <class End>
+std::shared_ptr<End>& Hub::find(std::map<Address, std::shared_ptr<End>>& ends, Address address) {
+  std::shared_ptr<End>& end = ends[address];
+  if (end == nullptr) {
+    end = std::make_shared<End>(*this, address.first, address.second);
+    hurry();
+  }
+  return end;
+}
+
+std::shared_ptr<Outlet> Hub::outlet(int peer, std::uint64_t link) {
+  Lock held = lock();
+  return find(outlets_, {peer, link});
+}
+
+std::shared_ptr<Inlet> Hub::inlet(int peer, std::uint64_t link) {
+  Lock held = lock();
+  return find(inlets_, {peer, link});
+}
+
+codec::Writer& Hub::draft(std::uint64_t link, Topic topic) {
+  codec::Writer& writer = mailbox_.draft(true);
+  writer.put(Heading{link, topic});
+  return writer;
+}
+
+void Hub::send(int peer, std::shared_ptr<const void> owner) {
+  mailbox_.send_detached(peer, {.lane = lane_}, std::move(owner));
+  bytes_in_flight_ = mailbox_.bytes_in_flight();
+  if (bytes_in_flight_ > 0) hurry();
+}
+
+void Hub::hurry() {
+  if (std::exchange(quick_ticks_left_, quick_ticks) == 0) wake_.notify_one();
+}
+
+void Hub::raise_alarm() {
+  if (alarm_ != nullptr) *alarm_ = true;
+}
+
+void Hub::hand_over(post::Letter letter) {
+  letter.keep();
+  codec::Reader reader = letter.open();
+  auto [link, topic] = reader.get<Heading>();
+  Address address(letter.from(), link);
+  switch (topic) {
+    case Topic::parcel:
+      find(inlets_, address)->hear_parcel(std::move(letter), reader);
+      break;
+    case Topic::credit:
+      find(outlets_, address)->hear_credit(reader.get<Credit>());
+      break;
+    case Topic::end:
+      find(inlets_, address)->hear_end(reader.get<Farewell>());
+      raise_alarm();
+      break;
+    case Topic::hang_up:
+      find(outlets_, address)->hear_hang_up(reader.get<Farewell>());
+      raise_alarm();
+      break;
+  }
+  ++news_;
+}
+
+void Hub::take_letters(platform::Wait* wait) {
+  if (failure_) std::rethrow_exception(failure_);
+  try {
+    while (auto letter = mailbox_.try_receive(lane_, std::exchange(wait, nullptr))) {
+      hand_over(std::move(*letter));
+    }
+    if (mailbox_.detached_count() > 0) hurry();
+    bytes_in_flight_ = mailbox_.bytes_in_flight();
+  } catch (...) {
+    failure_ = std::current_exception();
+    raise_alarm();
+    throw;
+  }
+}
+
+// Returns whether any transfer is under way.
+bool Hub::tend_inlets() {
+  bool moving = false;
+  double now = platform::now();
+  for (auto& [address, inlet] : inlets_) moving |= inlet->tend(now);
+  mailbox_.discard_abandoned();
+  std::erase_if(inlets_, [](const auto& entry) { return entry.second->is_spent(); });
+  std::erase_if(outlets_, [](const auto& entry) { return entry.second->is_spent(); });
+  return moving;
+}
+
+void Hub::poll() {
+  Lock held = lock();
+  take_letters(nullptr);
+}
+
+void Hub::pause_and_poll(platform::Wait& wait) {
+  bool blocks = platform::simulated();
+  if (!blocks) wait.pause();
+  Lock held = lock();
+  take_letters(blocks ? &wait : nullptr);
+  if (!has_thread_ && wait.waited() >= idle_before_tending) tend_inlets();
+}
+
+void Hub::keep_moving() {
+  Lock held = lock();
+  try {
+    while (!failure_) {
+      if (quick_ticks_left_ > 0) {
+        wake_.wait_for(held, quick_tick);
+        --quick_ticks_left_;
+      } else if (inlets_.empty() && outlets_.empty()) {
+        wake_.wait(held);
+      } else if (wake_.wait_for(held, slow_tick) == std::cv_status::no_timeout) {
+        continue;
+      }
+      take_letters(nullptr);
+      for (auto& [address, outlet] : outlets_) outlet->send_leftovers();
+      if (tend_inlets()) hurry();
+    }
+  } catch (...) {
+    if (!failure_) failure_ = std::current_exception();
+    raise_alarm();
+  }
+}
+
+void Hub::fail(const std::exception_ptr& error) {
+  Lock held = lock();
+  if (!failure_) failure_ = error;
+  mailbox_.fail(error);
+}
+
+void Hub::close_all(Farewell farewell) {
+  Lock held = lock();
+  for (auto& [address, outlet] : outlets_) outlet->say_farewell(farewell);
+  for (auto& [address, inlet] : inlets_) inlet->say_farewell(farewell);
+}
+
+bool Hub::is_quiet() {
+  Lock held = lock();
+  auto is_closed = [](const auto& entry) { return entry.second->farewell() != Farewell::none; };
+  return std::ranges::all_of(outlets_, is_closed) && std::ranges::all_of(inlets_, is_closed);
+}
+
+}  // namespace granule::channel

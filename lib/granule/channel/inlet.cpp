@@ -1,0 +1,140 @@
+#include <granule/channel/inlet.hpp>
+
+namespace granule::channel {
+namespace {
+
+constexpr double service_worth_a_letter = 100e-6;
+constexpr std::size_t bytes_worth_a_letter = 4 << 10;
+constexpr std::uint64_t parcels_worth_a_letter = 64;
+// A reader that is held up by others still counts as this many times quicker than it is, so that
+// the window opens fast once they let go, and yet stays in proportion.
+constexpr double most_optimism = 16;
+// Fetching ahead costs a copy, so it is done only if the reader stays away for several times that.
+constexpr double least_absence = 500e-6;
+constexpr double absence_per_byte = 1 / 4e9;
+
+}  // namespace
+
+void Inlet::hear_parcel(post::Letter letter, codec::Reader reader) {
+  auto docket = reader.get<Docket>();
+  post::Parts* parts = letter.parts();
+  if (parts != nullptr && (docket.far || closed_by_reader_ || platform::simulated())) {
+    parts->prefetch();
+    hub_.hurry();
+  }
+  waiting_.push_back({std::move(letter), reader, docket, platform::now()});
+  backlog_ += docket.span;
+  if (!closed_by_reader_) next_position_ = waiting_.front().docket.first;
+}
+
+bool Inlet::tend(double now) {
+  bool moving = false;
+  for (std::size_t index = complete_; index < waiting_.size(); ++index) {
+    const Parcel& parcel = waiting_[index];
+    if (post::Parts* parts = parcel.letter.parts()) {
+      double absence = now - std::max(parcel.arrived_at, fetched_at_.load());
+      double patience = least_absence + absence_per_byte * double(parts->unfetched_size());
+      if (absence < patience && !closed_by_reader_ && !parcel.docket.far) return true;
+      moving |= !parts->prefetch();
+    }
+    if (!moving) ++complete_;
+  }
+  for (; closed_by_reader_ && complete_ > 0; --complete_) waiting_.pop_front();
+  return moving;
+}
+
+Docket Inlet::take() {
+  {
+    Hub::Lock held = hub_.lock();
+    if (!hub_.is_usable()) std::rethrow_exception(hub_.failure_);
+    current_.emplace(std::move(waiting_.front()));
+    waiting_.pop_front();
+    if (complete_ > 0) --complete_;
+    backlog_ -= current_->docket.span;
+    next_position_ = waiting_.empty() ? nothing : waiting_.front().docket.first;
+  }
+  codec::Reader::Array body = current_->reader.open_array(1);
+  if (body.apart) {
+    large_body_ = allocate_bytes(body.size);
+    fetch_part(large_body_.get());
+  }
+  const std::byte* start = body.apart ? large_body_.get() : current_->reader.take(body.size);
+  reader_ = codec::Reader({start, body.size}, this);
+  items_left_ = current_->docket.items;
+  return current_->docket;
+}
+
+std::size_t Inlet::next_part_size() const {
+  post::Parts* parts = current_->letter.parts();
+  return parts != nullptr ? parts->next_part_size() : 0;
+}
+
+void Inlet::fetch_part(void* into) {
+  double start = platform::now();
+  fetched_at_ = std::numeric_limits<double>::infinity();
+  current_->letter.parts()->fetch_part(into);
+  fetched_at_ = platform::now();
+  fetching_time_ += fetched_at_ - start;
+}
+
+void Inlet::release(double busy) {
+  if (!current_) return;
+  reader_.expect_end();
+  double now = platform::now();
+  double held_up = now - std::max(current_->arrived_at, std::exchange(released_at_, now));
+  ++owed_.parcels;
+  owed_.service += std::max(busy, held_up / most_optimism);
+  owed_bytes_ += current_->letter.size();
+  owed_since_ = current_->arrived_at;
+  large_body_.reset();
+  Hub::Lock held = hub_.lock();
+  current_.reset();
+}
+
+bool Inlet::owes_much() const {
+  return owed_.service >= service_worth_a_letter || owed_bytes_ >= bytes_worth_a_letter ||
+         owed_.parcels >= parcels_worth_a_letter;
+}
+
+void Inlet::repay() {
+  if (!owes()) return;
+  Credit credit = std::exchange(owed_, {});
+  owed_bytes_ = 0;
+  Hub::Lock held = hub_.lock();
+  if (said_farewell_ || !hub_.is_usable()) return;
+  credit.held = platform::now() - owed_since_;
+  hub_.draft(link_, Topic::credit).put(credit);
+  hub_.send(peer_);
+}
+
+void Inlet::hear_end(Farewell farewell) {
+  heard_ = farewell;
+  say_farewell(Farewell::answer);
+}
+
+void Inlet::say_farewell(Farewell farewell) {
+  if (std::exchange(said_farewell_, true) || !hub_.is_usable()) return;
+  hub_.draft(link_, Topic::hang_up).put(farewell);
+  hub_.send(peer_);
+}
+
+void Inlet::close(Farewell farewell) {
+  Hub::Lock held = hub_.lock();
+  closed_by_reader_ = true;
+  items_left_ = 0;
+  next_position_ = nothing;
+  say_farewell(farewell);
+  if (current_) waiting_.push_front(*std::exchange(current_, std::nullopt));
+  complete_ = 0;
+  // The writer's large items are not gone until they have been fetched.
+  if (hub_.is_usable()) tend(platform::now());
+}
+
+void Inlet::drop_all() {
+  items_left_ = 0;
+  complete_ = 0;
+  current_.reset();
+  waiting_.clear();
+}
+
+}  // namespace granule::channel

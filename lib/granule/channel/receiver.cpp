@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include <granule/channel/directory.hpp>
+#include <granule/channel/receiver.hpp>
+
+namespace granule::channel {
+
+ReceivingEnd::ReceivingEnd(MPI_Comm comm, int from, int tag, std::uint32_t type)
+    : from_(from), type_(type) {
+  auto [hub, peer, link] = connect(comm, from, tag, Direction::in);
+  hub_ = hub;
+  inlet_ = hub->inlet(peer, link);
+}
+
+ReceivingEnd::~ReceivingEnd() {
+  try {
+    close(std::uncaught_exceptions() > exceptions_at_start_ ? Farewell::broken : Farewell::orderly);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): a caller who wants to know calls close().
+  }
+}
+
+bool ReceivingEnd::take_parcel() {
+  if (closed_ == Farewell::broken) throw Error("an earlier error has ended the Receiver");
+  if (closed_ == Farewell::orderly) return false;
+  inlet_->release(platform::now() - taken_at_);
+  if (inlet_->owes_much()) inlet_->repay();
+  hub_->wait_until(
+      [&] { return inlet_->next_position() != Inlet::nothing || inlet_->is_drained(); });
+  if (inlet_->is_drained()) {
+    if (inlet_->farewell() != Farewell::broken) return false;
+    throw RemoteError(from_, fmt::format("an error ended the Sender on rank {}", from_));
+  }
+  taken_at_ = platform::now();
+  if (std::uint32_t sent = inlet_->take().type; sent != type_) {
+    close(Farewell::broken);
+    throw Error(fmt::format("a Receiver of {} was paired with a Sender of {} on rank {}",
+                            codec::type_name(type_), codec::type_name(sent), from_));
+  }
+  return true;
+}
+
+void ReceivingEnd::close(Farewell farewell) {
+  if (closed_ != Farewell::none) return;
+  closed_ = farewell;
+  inlet_->close(farewell);
+}
+
+}  // namespace granule::channel

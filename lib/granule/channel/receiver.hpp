@@ -1,0 +1,64 @@
+#pragma once
+
+#include <granule/channel/inlet.hpp>
+
+namespace granule {
+namespace channel {
+
+/// All of a `Receiver` that does not depend on the type of its items.
+class ReceivingEnd {
+ public:
+  ReceivingEnd(MPI_Comm comm, int from, int tag, std::uint32_t type);
+  ReceivingEnd(const ReceivingEnd&) = delete;
+  ReceivingEnd& operator=(const ReceivingEnd&) = delete;
+  ~ReceivingEnd();
+
+  Inlet& inlet() { return *inlet_; }
+  /// Waits for the next parcel. Returns false at the end of the stream.
+  bool take_parcel();
+  void close(Farewell farewell = Farewell::orderly);
+
+ private:
+  std::shared_ptr<Hub> hub_;
+  std::shared_ptr<Inlet> inlet_;
+  int from_;
+  std::uint32_t type_;
+  double taken_at_ = 0;
+  Farewell closed_ = Farewell::none;
+  int exceptions_at_start_ = std::uncaught_exceptions();
+};
+
+}  // namespace channel
+
+/// Reads the stream of items that a `Sender` writes. One thread at a time may use it.
+template <class T>
+class Receiver {
+ public:
+  /// Does not wait. See `Sender` for how the two pair up.
+  Receiver(MPI_Comm comm, int from, int tag = 0)
+      : end_(std::make_unique<channel::ReceivingEnd>(comm, from, tag, codec::type_id<T>())) {}
+
+  /// Waits for the next item. Returns nothing once the sender has closed and all have been read; if
+  /// an exception closed it, throws `RemoteError` instead.
+  std::optional<T> read() {
+    channel::Inlet& inlet = end_->inlet();
+    if (inlet.items_left() == 0 && !end_->take_parcel()) [[unlikely]] {
+      return std::nullopt;
+    }
+    try {
+      return inlet.get<T>();
+    } catch (...) {
+      end_->close(channel::Farewell::broken);  // There is no telling where the next item starts.
+      throw;
+    }
+  }
+
+  /// Drops all further items, and tells the sender. Does not wait. The destructor does the same,
+  /// but while an exception unwinds it makes the sender throw.
+  void close() { end_->close(); }
+
+ private:
+  std::unique_ptr<channel::ReceivingEnd> end_;
+};
+
+}  // namespace granule

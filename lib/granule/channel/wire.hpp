@@ -1,0 +1,52 @@
+#pragma once
+
+// What the two ends of a link say to each other. Every letter starts with a `Heading`.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace granule::channel {
+
+/// The bytes of a batch. With its headings it fits in one envelope, which TCP sends at once.
+inline constexpr std::size_t batch_capacity = 62 << 10;
+
+enum class Topic : std::uint64_t {
+  parcel,   ///< To the inlet: a `Docket`, and the items as an array of bytes.
+  credit,   ///< To the outlet: a `Credit`.
+  end,      ///< To the inlet: a `Farewell`. Each end sends one, and answers the other's at once.
+  hang_up,  ///< To the outlet: likewise.
+};
+
+struct Heading {
+  std::uint64_t link;
+  Topic topic;
+};
+
+/// Describes a parcel, which stands for the positions from `first` to `first + span` of a stream.
+struct Docket {
+  std::uint64_t first;
+  std::uint32_t span;
+  /// Less than `span` if a filter has dropped some.
+  std::uint32_t items;
+  std::uint32_t type;
+  /// Whether the link is so long that large parts should be fetched before they are read.
+  bool far;
+};
+
+/// Says that the oldest parcels have been read, and what that took.
+struct Credit {
+  std::uint64_t parcels = 0;
+  /// Seconds that the reader needed for them.
+  double service = 0;
+  /// Seconds since the last of them arrived.
+  double held = 0;
+};
+
+enum class Farewell : std::uint8_t {
+  none,
+  orderly,
+  broken,  ///< By an error.
+  answer,  ///< To the other end's.
+};
+
+}  // namespace granule::channel

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace granule {
+
+/// What a stage has done. Times are in seconds.
+struct StageCounters {
+  /// The items that it has read; for a source, written.
+  std::uint64_t items = 0;
+  double busy = 0;
+  /// Waiting for input.
+  double starved = 0;
+  /// Waiting for room for its output.
+  double blocked = 0;
+
+  bool operator==(const StageCounters&) const = default;
+};
+
+/// What a stage did on one rank.
+struct StageShare : StageCounters {
+  int rank = 0;
+
+  bool operator==(const StageShare&) const = default;
+};
+
+/// One stage, summed over the ranks that ran it. Maps and filters that follow each other wait as
+/// one, and the first counts it.
+struct StageRow : StageCounters {
+  std::string name;
+  /// "source", "map", "filter", "stage" or "sink".
+  std::string kind;
+  std::vector<StageShare> shares;
+
+  void add(int rank, const StageCounters& share);
+  bool operator==(const StageRow&) const = default;
+};
+
+/// Where the time of a pipeline's run went. Times are in seconds.
+struct StreamReport {
+  int ranks = 1;
+  /// The items that the sink read.
+  std::uint64_t items = 0;
+  double all_time = 0;
+  /// Until the sink read its first item, or 0 if there was none.
+  double first_item_time = 0;
+  /// Whether a request to stop cut the stream short.
+  bool stopped = false;
+  std::vector<StageRow> stages;
+  /// The index of the stage to make faster: the heaviest on the ranks that set the pace.
+  std::size_t bottleneck = 0;
+  /// An estimate from the stages' work alone, if they were placed on one more rank.
+  double time_saved_by_another_rank = 0;
+
+  /// The work of all stages together: the time that one rank is inferred to need.
+  double single_time() const;
+  double speedup() const;
+  double efficiency() const { return speedup() / ranks; }
+  /// How many times faster the run would be with one more rank. 1 is no gain.
+  double gain_from_another_rank() const;
+
+  bool operator==(const StreamReport&) const = default;
+};
+
+/// A short table, and a sentence that names the bottleneck. `fmt` and streams print the same.
+std::string to_string(const StreamReport& report);
+std::ostream& operator<<(std::ostream& stream, const StreamReport& report);
+std::string to_json(const StreamReport& report);
+/// A header, and a line for each stage.
+std::string to_csv(const StreamReport& report);
+/// Reads what `to_json` wrote, in this release or an earlier one. Throws `Error` otherwise.
+StreamReport stream_report_from_json(std::string_view json);
+
+}  // namespace granule
+
+template <>
+struct fmt::formatter<granule::StreamReport> : fmt::formatter<fmt::string_view> {
+  auto format(const granule::StreamReport& report, format_context& context) const {
+    return formatter<string_view>::format(granule::to_string(report), context);
+  }
+};

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <granule/channel.hpp>
+#include <granule/stream/pipeline.hpp>

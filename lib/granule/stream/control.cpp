@@ -1,0 +1,13 @@
+#include <granule/stream/control.hpp>
+
+namespace granule::stream {
+
+std::vector<StageCounters> Control::counters() const {
+  std::scoped_lock lock(mutex_);
+  std::vector<StageCounters> counters;
+  counters.reserve(tallies_.size());
+  for (const engine::Tally& tally : tallies_) counters.push_back(tally.counters());
+  return counters;
+}
+
+}  // namespace granule::stream

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <granule/channel/options.hpp>
+#include <granule/core/session.hpp>
+#include <granule/measure/stream_report.hpp>
+#include <granule/stream/engine/tally.hpp>
+#include <mutex>
+
+namespace granule::stream {
+
+namespace engine {
+class Engine;
+}
+
+/// A handle on one rank's part of a running pipeline, for its stages and for other threads. It
+/// serves one run at a time.
+class Control {
+ public:
+  /// Ends the run on all ranks, without an error. The sink sees the end of its input, and items on
+  /// their way to it are dropped. Called between runs, it ends the next. A signal handler may call
+  /// it.
+  void stop() {
+    stop_requested_ = true;
+    alarm_ = true;
+  }
+
+  /// What each stage has done on this rank, in the current run or else the last. Times advance
+  /// whenever a stage reads or writes.
+  std::vector<StageCounters> counters() const;
+
+ private:
+  friend class engine::Engine;
+
+  std::atomic<bool> stop_requested_ = false;
+  /// Draws the stages out of their fast paths.
+  std::atomic<bool> alarm_ = false;
+  mutable std::mutex mutex_;
+  std::vector<engine::Tally> tallies_;
+};
+
+struct RunOptions {
+  /// Null if the caller needs none.
+  Control* control = nullptr;
+  /// For each link between two ranks.
+  ChannelOptions channel = {};
+  /// The bytes of stack for each stage. Pages that are never touched cost nothing.
+  std::size_t stack_size = std::size_t{8} << 20;
+  Seconds error_timeout = default_error_timeout;
+};
+
+}  // namespace granule::stream

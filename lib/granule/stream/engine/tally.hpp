@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <granule/core/platform.hpp>
+#include <granule/measure/stream_report.hpp>
+
+namespace granule::stream::engine {
+
+/// A sum that one thread adds to, and any may read.
+template <class T>
+class Counter {
+ public:
+  void operator+=(T amount) { value_.store(get() + amount, std::memory_order_relaxed); }
+  T get() const { return value_.load(std::memory_order_relaxed); }
+
+ private:
+  std::atomic<T> value_ = 0;
+};
+
+/// What one stage has done on this rank.
+class Tally {
+ public:
+  Counter<std::uint64_t> items;
+  Counter<double> busy;
+  Counter<double> starved;
+  Counter<double> blocked;
+  /// For a map or a filter that runs inside an anchor's call to write: that anchor's tally.
+  Tally* caller = nullptr;
+
+  /// Counts one call of a map or a filter, and times it. Calls that are not much longer than a look
+  /// at the clock are only sampled.
+  class Call {
+   public:
+    explicit Call(Tally& tally) : tally_(tally), is_timed_(--tally.calls_to_sample_ == 0) {
+      if (is_timed_) start_ = platform::now();
+    }
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call() {
+      tally_.items += 1;
+      if (is_timed_) tally_.add_sample(platform::now() - start_);
+    }
+
+   private:
+    Tally& tally_;
+    bool is_timed_;
+    double start_ = 0;
+  };
+
+  /// Moves `seconds` of what was counted as busy to `starved`.
+  void count_as_starved(double seconds) {
+    busy += -seconds;
+    starved += seconds;
+  }
+
+  StageCounters counters() const {
+    return {items.get(), std::max(busy.get(), 0.0), starved.get(), blocked.get()};
+  }
+
+ private:
+  void add_sample(double seconds) {
+    constexpr std::uint64_t calls_before_sampling = 1024;
+    constexpr double quick_call = 1e-6;
+    constexpr int sparse_stride = 31;  // A prime, so that it falls in step with few patterns.
+    busy += seconds * stride_;
+    if (caller != nullptr) caller->busy += -seconds * stride_;
+    bool is_quick = busy.get() < quick_call * static_cast<double>(items.get());
+    calls_to_sample_ = stride_ =
+        is_quick && items.get() > calls_before_sampling ? sparse_stride : 1;
+  }
+
+  int stride_ = 1;
+  int calls_to_sample_ = 1;
+};
+
+}  // namespace granule::stream::engine

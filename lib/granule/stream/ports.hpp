@@ -1,0 +1,50 @@
+#pragma once
+
+#include <granule/stream/engine/collector.hpp>
+#include <granule/stream/engine/dispatcher.hpp>
+
+// When a stage's work is no longer wanted, because another has failed or nothing reads its output,
+// its next read or write unwinds it with an exception that is no `std::exception`. Let that pass.
+// A stage must read and write on the thread that called it.
+
+namespace granule::stream {
+
+/// The items that a stage reads.
+template <class T>
+class Input {
+ public:
+  explicit Input(engine::Collector& collector) : collector_(collector) {}
+
+  /// Waits for the next item. Returns nothing at the end of the stream, and never for an error.
+  std::optional<T> read() {
+    if (!collector_.next()) return std::nullopt;
+    return collector_.get<T>();
+  }
+
+  /// Whether the stream ended because of `Control::stop`. Only a sink sees such an end.
+  bool stopped() const { return collector_.was_cut_short(); }
+
+ private:
+  engine::Collector& collector_;
+};
+
+/// Where a stage writes its items.
+template <class T>
+class Output {
+ public:
+  explicit Output(engine::Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  /// Waits while the stages that follow have no room. Move a large item in, to spare a copy.
+  void write(T item) {
+    if (channel::Outlet* outlet = dispatcher_.shortcut()) [[likely]] {
+      dispatcher_.task().shielded([&] { outlet->put(std::move(item)); });
+    } else {
+      dispatcher_.accept(std::addressof(item));
+    }
+  }
+
+ private:
+  engine::Dispatcher& dispatcher_;
+};
+
+}  // namespace granule::stream

@@ -33,14 +33,17 @@ bool asks_to_close(const SDL_Event& event) {
 }  // namespace
 
 Window::Display::Display() {
+  auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
+  const bool chosen = is_set("SDL_VIDEODRIVER");
+  if (!chosen && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) fail("there is no display");
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");  // Ctrl-C must end the job, not just the window
   SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
   if (SDL_Init(SDL_INIT_VIDEO) != 0) fail(SDL_GetError());
-  // Without a display, SDL settles for drawing where nobody sees it.
+  // If it cannot reach the display, SDL settles for drawing where nobody sees it.
   std::string_view driver = SDL_GetCurrentVideoDriver();
-  if ((driver == "offscreen" || driver == "dummy") && std::getenv("SDL_VIDEODRIVER") == nullptr) {
+  if (!chosen && (driver == "offscreen" || driver == "dummy")) {
     SDL_Quit();
-    fail("there is no display");
+    fail("the display does not answer");
   }
 }
 
@@ -50,8 +53,7 @@ void Window::Destroy::operator()(SDL_Window* window) const { SDL_DestroyWindow(w
 void Window::Destroy::operator()(SDL_Renderer* renderer) const { SDL_DestroyRenderer(renderer); }
 void Window::Destroy::operator()(SDL_Texture* texture) const { SDL_DestroyTexture(texture); }
 
-Window::Window(std::string title, bool keep_time)
-    : title_(std::move(title)), keep_time_(keep_time) {}
+Window::Window(std::string title, Pace pace) : title_(std::move(title)), pace_(pace) {}
 
 bool Window::show(const Frame& frame) {
   auto in_clip = [&](std::int64_t ticks) {
@@ -110,7 +112,8 @@ void Window::draw() const {
 void Window::wait_until(Clock::time_point due) {
   while (window_) {
     auto left = std::chrono::ceil<std::chrono::milliseconds>(due - Clock::now()).count();
-    int timeout = keep_time_ ? static_cast<int>(std::clamp<decltype(left)>(left, 0, 1000)) : 0;
+    int timeout =
+        pace_ == Pace::of_video ? static_cast<int>(std::clamp<decltype(left)>(left, 0, 1000)) : 0;
     SDL_Event event;
     if (SDL_WaitEventTimeout(&event, timeout) == 0) {
       if (timeout == 0) return;

@@ -15,12 +15,15 @@ namespace app {
 /// Displays frames, upright and in their true shape. It opens with the first of them.
 class Window {
  public:
-  /// Throws if there is no display. With `keep_time`, no frame is shown before it is due.
-  Window(std::string title, bool keep_time);
+  /// Whether a frame waits until it is due, or is shown at once.
+  enum class Pace { of_video, of_arrival };
+
+  /// Throws if there is no display.
+  Window(std::string title, Pace pace);
 
   /// Returns false, and shows nothing, once the user has closed the window.
   bool show(const granule::video::Frame& frame);
-  /// With `keep_time`, leaves the last frame up for as long as it lasts.
+  /// At the video's pace, leaves the last frame up for as long as it lasts.
   void finish() { wait_until(last_frame_end_); }
 
  private:
@@ -45,7 +48,7 @@ class Window {
   void close();
 
   std::string title_;
-  bool keep_time_;
+  Pace pace_;
   bool closed_ = false;
   std::optional<Clock::time_point> clip_start_;
   Clock::time_point last_frame_end_;

@@ -1,0 +1,13 @@
+if(NOT TARGET granule::video)
+  return()
+endif()
+pkg_check_modules(SDL2 QUIET IMPORTED_TARGET sdl2)
+if(NOT SDL2_FOUND)
+  message(STATUS "Granule: SDL2 was not found, so `granule paint` is off")
+  return()
+endif()
+
+add_executable(granule_paint arguments.cpp main.cpp window.cpp)
+set_target_properties(granule_paint PROPERTIES OUTPUT_NAME granule-paint)
+target_link_libraries(granule_paint PRIVATE app_common granule::video PkgConfig::SDL2)
+install(TARGETS granule_paint)

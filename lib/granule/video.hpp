@@ -1,0 +1,4 @@
+#pragma once
+
+#include <granule/video/oil_paint.hpp>
+#include <granule/video/stages.hpp>

@@ -1,6 +1,8 @@
 #include "common/command.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -18,6 +20,15 @@ std::string read_launcher_rank() {
 
 /// The rank that the launcher gave this process, or "". It is read before MPI can change it.
 const std::string launcher_rank = read_launcher_rank();
+
+/// A file that is opened later would take a closed standard stream's number, and be used for it.
+void occupy_closed_streams() {
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // Opened the wrong way round, it still fails when it is used.
+    if (::fcntl(stream, F_GETFD) < 0)
+      ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 }  // namespace
 
@@ -38,6 +49,7 @@ void skip_network_probing() {
 }
 
 int run_command(std::string_view name, const std::function<int()>& body) {
+  occupy_closed_streams();
   std::string message;
   try {
     return body();

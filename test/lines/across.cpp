@@ -29,7 +29,7 @@ void compare_sorts(const Trial& trial, unsigned number, std::size_t memory) {
   File output = File::open(folder / "output", O_WRONLY | O_CREAT);
   lines::sort_across(MPI_COMM_WORLD, job, {&output, number % 5 < 3}, spread_number(number));
   std::string expected = is_host() ? test::gnu_sort(arguments).output : "";
-  CHECK(test::difference(test::contents(folder / "output"), expected) == "");
+  CHECK(test::difference(test::contents(folder / "output"), expected) == "none");
 }
 
 }  // namespace

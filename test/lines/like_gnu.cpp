@@ -1,6 +1,7 @@
 // Compares the engine with the installed GNU sort.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <hwy/targets.h>
 
 #include <random>
 
@@ -25,7 +26,7 @@ void compare_sorts(const Trial& trial, std::size_t little_memory) {
   for (std::size_t memory : {std::size_t{0}, little_memory}) {
     CAPTURE(memory);
     job.memory = memory;
-    REQUIRE(test::difference(test::output_of(job), theirs.output) == "");
+    REQUIRE(test::difference(test::output_of(job), theirs.output) == "none");
   }
 }
 
@@ -46,6 +47,15 @@ std::string repeated(std::size_t count, const std::function<std::string(std::siz
 }  // namespace
 
 TEST_CASE("Random options sort random lines as GNU sort does") { compare_random_sorts(0, 500); }
+
+TEST_CASE("Every instruction set that this processor has gives the same result") {
+  for (auto sets = hwy::SupportedTargets(); sets != 0; sets &= sets - 1) {
+    hwy::SetSupportedTargetsForTest(sets);
+    INFO(hwy::TargetName(sets & -sets));
+    compare_random_sorts(500, 25);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
 
 TEST_CASE("Many more random options and lines", "[.long]") { compare_random_sorts(1000, 20000); }
 
@@ -107,7 +117,7 @@ TEST_CASE("Merging matches GNU sort, whether or not the inputs are sorted") {
     lines::Job job = test::job_for(arguments);
     job.memory = 1024;
     std::string ours = test::output_of(job, lines::merge_files);
-    REQUIRE(test::difference(ours, test::gnu_sort(arguments).output) == "");
+    REQUIRE(test::difference(ours, test::gnu_sort(arguments).output) == "none");
   }
 }
 

@@ -114,7 +114,7 @@ TEST_CASE("Many threads give the same result, and progress reaches the total") {
     std::scoped_lock lock(mutex);
     if (done == total) finished[stage] = total;
   };
-  CHECK(test::difference(test::output_of(job), test::gnu_sort(arguments).output) == "");
+  CHECK(test::difference(test::output_of(job), test::gnu_sort(arguments).output) == "none");
   CHECK(finished["partitioning"] == text.size());
   CHECK(finished["sorting"] == text.size());
 }

@@ -186,7 +186,7 @@ std::string output_of(const granule::lines::Job& job, const Action& action) {
 }
 
 std::string difference(std::string_view ours, std::string_view theirs) {
-  if (ours == theirs) return "";
+  if (ours == theirs) return "none";
   std::size_t place = std::ranges::mismatch(ours, theirs).in1 - ours.begin();
   std::size_t from = place - std::min<std::size_t>(place, 40);
   return fmt::format("at byte {}, ours has {} and GNU's {}", place,

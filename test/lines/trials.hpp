@@ -38,7 +38,7 @@ using Action = std::function<void(const granule::lines::Job&, const granule::fil
 std::string output_of(const granule::lines::Job& job,
                       const Action& action = granule::lines::sort_files);
 
-/// "" if the texts are the same, or else the place where they part, short enough to print.
+/// "none" if the texts are the same, or else the place where they part, short enough to print.
 std::string difference(std::string_view ours, std::string_view theirs);
 
 }  // namespace test

@@ -43,6 +43,28 @@ refused() {
   grep -qF -- "$1" our.err || fail "${*:2}: no '$1' in: $(<our.err)"
 }
 
+# Fills many/ with a thousand parts of the sorted file $1, and with copies that are too large to be
+# read at once. Their lines, sorted, go in the file expected.
+make_many_inputs() {
+  mkdir many
+  split -a 3 -n r/1000 "$1" many/
+  for copy in {1..12}; do ln "$1" "many/whole$copy"; done
+  sort many/* >expected
+}
+
+# Checks that a slow sort of the file $1 shows progress on a terminal, and nowhere else.
+shows_progress() {
+  slowly() { (cat "$1" && sleep 1.1 && cat "$1") >"$2"; }
+  mkfifo shown hidden
+  slowly "$1" shown &
+  slowly "$1" hidden &
+  ours hidden -o out 2>our.err &
+  script -qec "${launcher[*]} '$granule' sort shown -o out" /dev/null </dev/null >terminal
+  wait $!
+  grep -q 'reading: ' terminal || fail "no progress on a terminal"
+  [[ ! -s our.err ]] || fail "progress without a terminal: $(<our.err)"
+}
+
 # Repeats a command until it succeeds.
 await() {
   for _ in {1..2000}; do

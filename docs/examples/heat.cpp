@@ -18,7 +18,8 @@ std::vector<double> plate_with_hot_stripe(const Parameters& parameters) {
 // An agent's rows, between two halo rows that mirror its neighbours' edges.
 class Strip {
  public:
-  Strip(std::span<const double> rows, std::size_t width) : width_(width), cells_(rows.size() + 2 * width) {
+  Strip(std::span<const double> rows, std::size_t width)
+      : width_(width), cells_(rows.size() + 2 * width) {
     std::ranges::copy(rows, row(1).data());
   }
 
@@ -42,7 +43,8 @@ void diffuse_row(Strip& from, Strip& to, std::size_t y) {
   }
 }
 
-std::vector<double> diffuse(granule::Agent& agent, std::span<const double> block, const Parameters& parameters) {
+std::vector<double> diffuse(granule::Agent& agent, std::span<const double> block,
+                            const Parameters& parameters) {
   if (block.empty()) return {};
   Strip now(block, parameters.width);
   Strip next = now;

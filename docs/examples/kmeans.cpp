@@ -23,7 +23,8 @@ int nearest(const std::vector<Point>& centres, Point point) {
 }
 
 // Moves `centres` until no point changes its label. They end the same on every agent.
-std::vector<int> cluster(granule::Agent& agent, const std::vector<Point>& points, std::vector<Point>& centres) {
+std::vector<int> cluster(granule::Agent& agent, const std::vector<Point>& points,
+                         std::vector<Point>& centres) {
   std::vector<int> labels(points.size(), -1);
   for (bool changed = true; agent.all_reduce(changed, std::logical_or{});) {
     changed = false;
@@ -54,13 +55,14 @@ int main(int argc, char** argv) {
   }
   granule::broadcast(MPI_COMM_WORLD, centres);
 
-  auto [labels, report] = granule::run(MPI_COMM_WORLD, points, [&](granule::Agent& agent, const auto& block) {
-    return cluster(agent, block, centres);
-  });
+  auto [labels, report] = granule::run(
+      MPI_COMM_WORLD, points,
+      [&](granule::Agent& agent, const auto& block) { return cluster(agent, block, centres); });
 
   if (mpi.rank() != 0) return 0;
   for (int label = 0; Point centre : centres) {
-    fmt::print("{} points around ({:.6f}, {:.6f})\n", std::ranges::count(labels, label++), centre.real(), centre.imag());
+    fmt::print("{} points around ({:.6f}, {:.6f})\n", std::ranges::count(labels, label++),
+               centre.real(), centre.imag());
   }
   fmt::print(stderr, "{}\n", report);
 }

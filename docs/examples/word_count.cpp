@@ -1,6 +1,6 @@
-// Prints the ten commonest words of a file. The host cuts the text between words, each agent adds up
-// the counts of the words that hash to it, and the host joins their favourites.
-// Usage: word_count FILE
+// Prints the ten commonest words of a file. The host cuts the text between words, each agent adds
+// up the counts of the words that hash to it, and the host joins their favourites. Usage:
+// word_count FILE
 
 #include <fstream>
 #include <granule/model.hpp>

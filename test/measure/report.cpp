@@ -58,7 +58,26 @@ TEST_CASE("a run too short for the clock still has figures") {
   CHECK_THAT(to_string(report), contains("No time was lost."));
 }
 
-TEST_CASE("the text names the largest loss") { CHECK(fmt::format("{}", sample()) == R"(TEXT)"); }
+TEST_CASE("the text names the largest loss") {
+  CHECK(fmt::format("{}", sample()) ==
+        R"(2 agents on 3 ranks: efficiency 0.15 = macro 0.31 x micro 0.47
+
+all time          2.00 s    lost to  distributing   33.3%
+agent time        625 ms             gathering       8.3%
+interaction time  188 ms             imbalance       6.2%
+speedup             0.44             communication   4.2%
+true speedup        0.50             idle host      33.3%
+
+rank    work  interaction     sent  messages  received  messages
+0       host               4.00 MB         2   1.50 kB         2
+1     250 ms       250 ms    750 B         1   2.00 MB         1
+2     625 ms       125 ms    750 B         1   2.00 MB         1
+
+region  calls    mean  longest  interaction
+halo        3  125 ms   250 ms      62.5 ms
+
+The largest loss is distributing the data: 33.3% of the ranks' time.)");
+}
 
 TEST_CASE("a report saved in format 1 opens whole") {
   std::stringstream saved;

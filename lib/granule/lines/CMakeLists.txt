@@ -9,5 +9,3 @@ granule_add_module(lines
   USES files model
   PRIVATE fmt::fmt hwy::hwy hwy::hwy_contrib Threads::Threads)
 set_source_files_properties(simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Position-independent code would otherwise keep GCC from inlining a file's own functions.
-target_compile_options(granule_lines PRIVATE -fno-semantic-interposition)

@@ -40,7 +40,11 @@ void records(benchmark::State& state, int count, unsigned mean_values) {
   }
 
   std::vector<Record> result;
-  auto prepare = [&] { result = std::vector<Record>(); };
+  auto prepare = [&] {
+    result = std::vector<Record>();
+    // glibc puts off most of the cost of freeing until the next large allocation.
+    benchmark::DoNotOptimize(std::vector<char>(4096).data());
+  };
   auto check = [&] { expect(result == input); };
   auto with_granule = [&] { result = granule::run(MPI_COMM_WORLD, input, unchanged).result; };
   auto with_boost = [&] {

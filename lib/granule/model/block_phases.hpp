@@ -67,10 +67,7 @@ class BlockPhases final : public Phases {
     }
   }
 
-  void reply(Crew& crew) override {
-    send_parcel(crew, 0, joined_);
-    joined_ = Joined();
-  }
+  void reply(Crew& crew) override { send_parcel(crew, 0, std::exchange(joined_, Joined())); }
 
   void gather(Crew& crew) override {
     for (int rank = 1; rank < crew.size(); ++rank) {

@@ -67,10 +67,15 @@ class ParcelSender {
   bool started_ = false;
 };
 
+/// Destroys each chunk's items while they are in cache, and the other rank is busy decoding them.
 template <class Item>
-void send_parcel(Messenger& link, int to, const std::vector<Item>& items) {
-  for (ParcelSender sender(to, items.begin(), items.size()); !sender.done();) {
+void send_parcel(Messenger& link, int to, std::vector<Item> items) {
+  for (ParcelSender sender(to, items.cbegin(), items.size()); !sender.done();) {
+    auto first = std::move_iterator(items.begin() + sender.posted());
     link.overlap([&] { sender.post_next(link); });
+    if constexpr (!std::is_trivially_destructible_v<Item>) {
+      std::vector<Item> spent(first, std::move_iterator(items.begin() + sender.posted()));
+    }
   }
 }
 

@@ -19,6 +19,10 @@ struct Run {
   }
 };
 
+inline void add_tallies(std::vector<Tally>& sums, const std::vector<Tally>& more) {
+  for (std::size_t bucket = 0; bucket < sums.size(); ++bucket) sums[bucket] += more[bucket];
+}
+
 /// Lines that have been divided into buckets. A bucket is its part of each run, in turn.
 struct Buckets {
   std::vector<Run> runs;

@@ -5,6 +5,21 @@
 namespace granule::lines {
 namespace {
 
+/// A run takes a row of memory for each splitter, and a few more.
+constexpr std::size_t table_row = 2 * sizeof(std::uint64_t);
+constexpr std::size_t rows_of_overhead = 12;
+
+/// Copies all the runs of `buckets` to `spool` as one.
+Run join_runs(const Buckets& buckets, Spool& spool, std::size_t block_size) {
+  Run run{.starts = {0}};
+  auto keep = [&](std::string_view bytes) { run.text.append(spool.append(bytes)); };
+  for (std::size_t bucket = 0; bucket < buckets.tallies.size(); ++bucket) {
+    buckets.text_of(bucket).copy_to(keep, block_size);
+    run.starts.push_back(run.text.size());
+  }
+  return run;
+}
+
 /// Where chunks begin, and then the end. A chunk has whole lines: up to `size` bytes, or one line.
 std::vector<std::uint64_t> cut_into_chunks(const Text& text, char delimiter, std::size_t size) {
   std::vector<std::uint64_t> cuts{0};
@@ -37,7 +52,8 @@ std::size_t Engine::splitter_count(Tally total, std::uint64_t own_bytes) const {
 
   constexpr std::size_t always_affordable = 15;
   std::size_t runs = own_bytes / chunk_size(own_bytes) + 1;
-  std::size_t affordable = budget_.tables / runs / (2 * sizeof(std::uint64_t));
+  std::size_t rows = budget_.tables / runs / table_row;
+  std::size_t affordable = rows - std::min(rows, rows_of_overhead);
   return std::clamp<std::size_t>(wanted, 1,
                                  std::clamp(affordable, always_affordable, Splitters::most));
 }
@@ -52,7 +68,26 @@ Splitters Engine::splitters_for(const Text& text) const {
 }
 
 Buckets Engine::partition(const Text& text, const Splitters& splitters, Stage& stage) {
+  constexpr std::size_t fewest_runs = 64;
   std::size_t size = chunk_size(text.size());
+  std::size_t rows = splitters.bucket_count() / 2 + rows_of_overhead;
+  std::uint64_t most = size * std::max(budget_.tables / table_row / rows, fewest_runs);
+  if (text.size() <= most) return partition_chunks(text, size, splitters, stage);
+
+  // The tables of so many runs would not fit, so a part at a time is partitioned and made one run.
+  Buckets all{.tallies = std::vector<Tally>(splitters.bucket_count())};
+  all.spools.push_back(new_spool());
+  for (std::uint64_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    end = text.after_next(order_.delimiter(), begin + most);
+    Buckets part = partition_chunks(text.slice(begin, end), size, splitters, stage);
+    all.runs.push_back(join_runs(part, *all.spools[0], budget_.block));
+    add_tallies(all.tallies, part.tallies);
+  }
+  return all;
+}
+
+Buckets Engine::partition_chunks(const Text& text, std::size_t size, const Splitters& splitters,
+                                 Stage& stage) {
   std::vector<std::uint64_t> cuts = cut_into_chunks(text, order_.delimiter(), size);
   Buckets buckets{.runs = std::vector<Run>(cuts.size() - 1),
                   .tallies = std::vector<Tally>(splitters.bucket_count())};
@@ -78,11 +113,7 @@ Buckets Engine::partition(const Text& text, const Splitters& splitters, Stage& s
     stage.advance(end - begin);
   });
 
-  for (const Partitioner& partitioner : partitioners) {
-    for (std::size_t bucket = 0; bucket < buckets.tallies.size(); ++bucket) {
-      buckets.tallies[bucket] += partitioner.totals()[bucket];
-    }
-  }
+  for (const Partitioner& each : partitioners) add_tallies(buckets.tallies, each.totals());
   return buckets;
 }
 

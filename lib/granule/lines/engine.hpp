@@ -36,6 +36,8 @@ class Engine {
 
  private:
   std::size_t chunk_size(std::uint64_t bytes) const;
+  Buckets partition_chunks(const Text& text, std::size_t size, const Splitters& splitters,
+                           Stage& stage);
 
   const Job* job_;
   Order order_;

@@ -11,7 +11,7 @@ std::uint64_t least_of_all(Group& group, std::uint64_t own) {
 
 std::vector<Tally> totals_of(Group& group, const std::vector<Tally>& own) {
   return group.all_reduce(own, [](std::vector<Tally> sums, const std::vector<Tally>& more) {
-    for (std::size_t index = 0; index < sums.size(); ++index) sums[index] += more[index];
+    add_tallies(sums, more);
     return sums;
   });
 }

@@ -12,7 +12,7 @@ namespace sorting {
 template <class Less>
 void on_full_blocks(Group& group, std::span<typename Less::Element> elements, const auto& body) {
   using T = Less::Element;
-  const Shares shares = take_census(group, elements.size(), {sizeof(T), Less::descending}).shares;
+  const Shares shares = take_census(group, elements.size(), signature_of<Less>()).shares;
   if (shares.only_tail_is_short()) return body(elements, shares);
 
   const Shares full = Shares::full_blocks(shares.total(), group.size());

@@ -36,7 +36,7 @@ auto partition_sort(sorting::Ranks ranks, std::vector<T, Allocator>& elements, C
 
   std::vector<std::optional<Key>> first_keys;
   ranks.run([&](Group& group) {
-    const Shares given = take_census(group, elements.size(), {sizeof(T), Less::descending}).shares;
+    const Shares given = take_census(group, elements.size(), signature_of<Less>()).shares;
     const Shares even = Shares::even(given.total(), group.size());
     change_shares(group, elements, given, even);
     Shares whole = even;

@@ -8,11 +8,18 @@ namespace granule::sorting {
 
 /// What must be the same on every rank, as far as it can be checked.
 struct Signature {
-  std::uint32_t element_size;
-  bool descending;
+  enum class Direction : std::uint8_t { ascending, descending, unknown };
 
-  bool operator==(const Signature&) const = default;
+  std::uint32_t type;
+  Direction direction;
 };
+
+template <class Less>
+Signature signature_of() {
+  using enum Signature::Direction;
+  const auto natural = Less::descending ? descending : ascending;
+  return {codec::type_id<typename Less::Element>(), Less::natural ? natural : unknown};
+}
 
 /// Its size never changes, and all that it does is stable.
 class Block {
@@ -20,6 +27,7 @@ class Block {
   virtual ~Block() = default;
 
   virtual std::size_t size() const = 0;
+  virtual std::size_t element_size() const = 0;
   virtual Signature signature() const = 0;
 
   /// Sorts if that takes no more than a pass or two; otherwise returns false at once.
@@ -35,7 +43,7 @@ class Block {
                                    bool with_ties) = 0;
 
   /// Sends the sorted elements as planned, and merges what arrives. Collective.
-  virtual void exchange_and_merge(Group& group, const Plan& plan) = 0;
+  virtual void exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) = 0;
 
   /// Does the whole of a sort of one level, if this kind of block has a faster way than sorting,
   /// exchanging and merging. Collective; the answer is the same on every rank.

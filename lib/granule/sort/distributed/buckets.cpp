@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include <granule/sort/distributed/collectives.hpp>
+#include <granule/sort/distributed/exchange.hpp>
 #include <granule/sort/distributed/record_block.hpp>
 #include <granule/sort/distributed/selection.hpp>
 #include <granule/sort/distributed/work.hpp>
@@ -43,15 +44,16 @@ class BucketSort {
     return !deeper || classifier_->buckets() > buckets * 3 / 4;
   }
 
-  void run(std::byte* spare) {
-    spare_ = spare;
-    starts_ = partition(records_, size_, *classifier_, spare_);
-    work::sort(order_, records_.count);
-    global_starts_ = group_.all_reduce(std::vector<std::uint64_t>(starts_.begin(), starts_.end()),
-                                       std::plus{});
+  void run() {
+    starts_ = partition(records_, size_, *classifier_);
+    work::each(records_.count, work::radix_level);
+    global_starts_ = group_.all_reduce(starts_, std::plus{});
     const std::vector<std::size_t> cuts = cut_between_ranks();
-    const auto pieces = group_.all_to_all(piece_sizes(cuts));
-    finish(exchange(cuts, pieces), pieces);
+    const std::vector<Task> buckets = exchange(cuts, group_.all_to_all(piece_sizes(cuts)));
+    for (const Task& bucket : buckets) {
+      sorter_.sort(bucket);
+      work::sort(order_, bucket.records.count);
+    }
   }
 
  private:
@@ -71,13 +73,13 @@ class BucketSort {
                           {global_starts_[bucket], starts_[bucket]},
                           {global_starts_[bucket + 1], starts_[bucket + 1]}});
       if (searches.back().done() || bucket < next_unsorted) continue;
-      const Records straddler{spare_ + starts_[bucket] * size_,
+      const Records straddler{records_.data + starts_[bucket] * size_,
                               starts_[bucket + 1] - starts_[bucket]};
-      sorter_.sort({straddler, classifier_->depth(bucket)}, records_.data);
+      sorter_.sort({straddler, classifier_->depth(bucket)});
       work::sort(order_, straddler.count);
       next_unsorted = bucket + 1;
     }
-    RecordBlock partitioned(order_, {spare_, records_.count});
+    RecordBlock partitioned(order_, records_);
     return find_cuts(group_, partitioned, std::move(searches));
   }
 
@@ -94,53 +96,29 @@ class BucketSort {
     return sizes;
   }
 
-  /// Returns where each rank's records lie. They arrive in the caller's array, which `finish` fills
-  /// from the front. That never overtakes one parcel at the back, but several have to move away.
-  std::vector<std::byte*> exchange(const std::vector<std::size_t>& cuts,
-                                   const std::vector<std::vector<std::size_t>>& pieces) {
-    const int here = group_.rank();
-    const std::size_t kept = cuts[here + 1] - cuts[here];
+  /// Gathers the pieces of each of this rank's buckets, in the order of their senders.
+  std::vector<Task> exchange(const std::vector<std::size_t>& cuts,
+                             const std::vector<std::vector<std::size_t>>& pieces) {
     Plan plan;
     for (int rank = 0; rank < group_.size(); ++rank) {
       const std::size_t count = std::reduce(pieces[rank].begin(), pieces[rank].end());
       if (count > 0) plan.receives.push_back({rank, count});
       if (cuts[rank + 1] > cuts[rank]) plan.sends.push_back({rank, cuts[rank + 1] - cuts[rank]});
     }
-    std::byte* arrived = records_.data + kept * size_;
-    transfer_records(group_, plan, size_, spare_, arrived, true);
-
-    std::vector<std::byte*> sources(group_.size());
-    sources[here] = spare_ + cuts[here] * size_;
-    if (plan.receives.size() > (kept > 0 ? 2 : 1)) {
-      std::memmove(spare_, sources[here], kept * size_);
-      std::memcpy(spare_ + kept * size_, arrived, (records_.count - kept) * size_);
-      work::each(records_.count * size_, work::byte_copied);
-      sources[here] = spare_;
-      arrived = spare_ + kept * size_;
-    }
-    for (const Parcel& parcel : plan.receives) {
-      if (parcel.rank != here) sources[parcel.rank] = std::exchange(arrived, arrived + parcel.count * size_);
-    }
-    return sources;
-  }
-
-  void finish(std::vector<std::byte*> sources, const std::vector<std::vector<std::size_t>>& sizes) {
     const std::size_t first = bucket_at(shares_.start(group_.rank()));
-    std::vector<Records> pieces;
-    std::byte* out = records_.data;
-    for (std::size_t i = 0; i < sizes.front().size(); ++i) {
-      pieces.clear();
-      std::size_t count = 0;
-      for (int rank = 0; rank < group_.size(); ++rank) {
-        if (sizes[rank][i] == 0) continue;
-        pieces.push_back({sources[rank], sizes[rank][i]});
-        sources[rank] += sizes[rank][i] * size_;
-        count += sizes[rank][i];
+    std::vector<std::vector<Stretch>> targets(plan.receives.size());
+    std::vector<Task> buckets;
+    for (std::size_t bucket = 0, end = 0; bucket < pieces.front().size(); ++bucket) {
+      const std::size_t start = end;
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        const std::size_t count = pieces[plan.receives[i].rank][bucket];
+        if (count > 0) targets[i].push_back({end, count});
+        end += count;
       }
-      sorter_.add_bucket(pieces, {{out, count}, classifier_->depth(first + i)});
-      out += count * size_;
+      buckets.push_back({{records_.data + start * size_, end - start}, classifier_->depth(first + bucket)});
     }
-    sorter_.sort_large_buckets(spare_);
+    exchange_in_place(group_, shares_, plan, records_, size_, std::move(targets));
+    return buckets;
   }
 
   Group& group_;
@@ -150,18 +128,16 @@ class BucketSort {
   const Shares& shares_;
   LocalSorter sorter_;
   std::unique_ptr<Classifier> classifier_;
-  std::byte* spare_ = nullptr;
-  std::vector<std::size_t> starts_;  // Of each bucket, in the spare.
-  std::vector<std::uint64_t> global_starts_;
+  std::vector<std::size_t> starts_;  // Of each bucket.
+  std::vector<std::size_t> global_starts_;
 };
 
 }  // namespace
 
-bool sort_by_buckets(Group& group, const RecordOrder& order, Records records, const Shares& shares,
-                     Scratch& spare) {
+bool sort_by_buckets(Group& group, const RecordOrder& order, Records records, const Shares& shares) {
   BucketSort sort(group, order, records, shares);
   if (!sort.fit_classifier()) return false;
-  sort.run(spare.reserve<std::byte>(records.count * order.record_size));
+  sort.run();
   return true;
 }
 

@@ -4,13 +4,11 @@
 
 #include <granule/sort/distributed/block.hpp>
 #include <granule/sort/local/record_order.hpp>
-#include <granule/sort/local/scratch.hpp>
 
 namespace granule::sorting {
 
 /// Collective. Returns false on every rank, having changed nothing, if a sample shows that the
 /// keys' first words do not tell them apart.
-bool sort_by_buckets(Group& group, const RecordOrder& order, Records records, const Shares& shares,
-                     Scratch& spare);
+bool sort_by_buckets(Group& group, const RecordOrder& order, Records records, const Shares& shares);
 
 }  // namespace granule::sorting

@@ -20,11 +20,6 @@ std::vector<std::byte> pool(Group& group, codec::Bytes bytes);
 /// Completes a plan, by telling each rank who sends to it. That takes log2(ranks) messages a rank.
 Plan announce(Group& group, std::vector<Parcel> sends);
 
-/// Carries out a plan for plain records, which arrive in the order of their senders. With
-/// `keep_own`, what the rank keeps stays in `from` and takes no room in `to`.
-void transfer_records(Group& group, const Plan& plan, std::size_t record_size,
-                      const std::byte* from, std::byte* to, bool keep_own = false);
-
 /// Carries out a plan for elements that must be encoded, and returns each sender's parcel.
 template <class T>
 std::vector<std::vector<T>> transfer_objects(Group& group, const Plan& plan, std::span<T> from) {

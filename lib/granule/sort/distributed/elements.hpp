@@ -3,7 +3,9 @@
 
 #include <ranges>
 
+#include <granule/core/session.hpp>
 #include <granule/model/agent.hpp>
+#include <granule/sort/distributed/exchange.hpp>
 #include <granule/sort/distributed/object_block.hpp>
 
 namespace granule::sorting {
@@ -54,7 +56,7 @@ template <class Less>
 void with_block(std::span<typename Less::Element> elements, const Less& less, const auto& body) {
   if constexpr (is_record<typename Less::Element>) {
     const OrderFor<Less> order(less);
-    RecordBlock block(order, {bytes_of(elements), elements.size()}, Less::descending);
+    RecordBlock block(order, {bytes_of(elements), elements.size()}, signature_of<Less>());
     body(block);
   } else {
     ObjectBlock<Less> block(less, elements);

@@ -54,7 +54,7 @@ void merge_blocks(Group& group, Block& block, const Shares& shares, int fan_out)
   for (int part = 0; part < parts; ++part) {
     shares.add_holders(part_start(part) + before[part], pieces[part], sends);
   }
-  block.exchange_and_merge(group, announce(group, std::move(sends)));
+  block.exchange_and_merge(group, shares, announce(group, std::move(sends)));
   if (last_level) return;
 
   int part = 0;
@@ -72,7 +72,7 @@ void sample_sort(Group& group, Block& block, int fan_out) {
     return;
   }
   const auto [shares, all_sorted] = take_census(group, block.size(), block.signature(), sorted);
-  if (fan_out == 0) fan_out = choose_fan_out(shares, block.signature().element_size);
+  if (fan_out == 0) fan_out = choose_fan_out(shares, block.element_size());
   if (fan_out >= group.size() && block.sort_by_shortcut(group, shares, all_sorted)) return;
   if (!sorted) block.sort();
   merge_blocks(group, block, shares, fan_out);

@@ -18,7 +18,8 @@ class ObjectBlock final : public Block {
   ObjectBlock(const Less& less, std::span<T> elements) : less_(less), elements_(elements) {}
 
   std::size_t size() const override { return elements_.size(); }
-  Signature signature() const override { return {sizeof(T), Less::descending}; }
+  std::size_t element_size() const override { return sizeof(T); }
+  Signature signature() const override { return signature_of<Less>(); }
 
   bool sort_if_easy() override {
     return std::is_sorted(elements_.begin(), elements_.end(), std::cref(less_));
@@ -29,12 +30,8 @@ class ObjectBlock final : public Block {
     Scratch storage;
     T** pointers = storage.reserve<T*>(size());
     for (std::size_t i = 0; i < size(); ++i) pointers[i] = elements_.data() + i;
-    {
-      const Indirect<Less> indirect{less_};
-      Scratch spare;
-      sort_records(OrderFor<Indirect<Less>>(indirect),
-                   {reinterpret_cast<std::byte*>(pointers), size()}, spare);
-    }
+    const Indirect<Less> indirect{less_};
+    sort_records(OrderFor<Indirect<Less>>(indirect), {reinterpret_cast<std::byte*>(pointers), size()});
     std::vector<T> sorted;
     reserve_large(sorted, size());
     constexpr std::size_t ahead = 16;
@@ -55,7 +52,7 @@ class ObjectBlock final : public Block {
                                     with_ties, less_);
   }
 
-  void exchange_and_merge(Group& group, const Plan& plan) override {
+  void exchange_and_merge(Group& group, const Shares& /*shares*/, const Plan& plan) override {
     if (plan.moves_nothing(group.rank())) return;
     std::vector<std::vector<T>> runs = transfer_objects(group, plan, elements_);
     work::tree(size(), runs.size(), work::branching_comparison);

@@ -1,10 +1,11 @@
 #include <granule/sort/distributed/record_block.hpp>
 
 #include <granule/sort/distributed/buckets.hpp>
-#include <granule/sort/distributed/collectives.hpp>
+#include <granule/sort/distributed/exchange.hpp>
 #include <granule/sort/distributed/work.hpp>
 #include <granule/sort/local/local_sorter.hpp>
 #include <granule/sort/local/monotone.hpp>
+#include <granule/sort/local/rewriter.hpp>
 
 namespace granule::sorting {
 namespace {
@@ -20,10 +21,8 @@ constexpr std::size_t most_merged_runs = 8;
 
 }  // namespace
 
-void sort_records(const RecordOrder& order, Records records, Scratch& spare) {
-  LocalSorter sorter(order);
-  const std::size_t spare_count = sorter.fits_in_cache(records.count) ? 0 : records.count;
-  sorter.sort({records}, spare.reserve<std::byte>(spare_count * order.record_size));
+void sort_records(const RecordOrder& order, Records records) {
+  LocalSorter(order).sort({records});
   work::sort(order, records.count);
 }
 
@@ -33,7 +32,7 @@ bool RecordBlock::sort_if_easy() {
   return sorted_;
 }
 
-void RecordBlock::sort() { sort_records(order_, records_, spare_); }
+void RecordBlock::sort() { sort_records(order_, records_); }
 
 void RecordBlock::write_pivot(std::size_t index, codec::Writer& writer) const {
   writer.write(records_.data + index * size_, size_);
@@ -45,44 +44,33 @@ std::size_t RecordBlock::count_before(codec::Reader& pivot, std::size_t begin, s
                              pivot_.hold({pivot.take(size_), size_}), with_ties);
 }
 
-void RecordBlock::exchange_and_merge(Group& group, const Plan& plan) {
-  const bool still = plan.moves_nothing(group.rank());
-  auto* received = spare_.reserve<std::byte>(still ? 0 : size() * size_);
-  transfer_records(group, plan, size_, records_.data, received, still);
-  if (still) return;
-
-  // Parcels that happen to follow each other in order are one run.
-  std::vector<std::size_t> starts{0};
+void RecordBlock::exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) {
+  std::vector<std::vector<Stretch>> targets;
   std::size_t end = 0;
   for (const Parcel& parcel : plan.receives) {
-    const std::byte* first = received + end * size_;
-    if (end > 0 && order_.less(first, first - size_)) starts.push_back(end);
+    targets.push_back({{end, parcel.count}});
     end += parcel.count;
   }
-  starts.push_back(end);
-  merge_runs(received, std::move(starts));
+  exchange_in_place(group, shares, plan, records_, size_, targets);
+
+  // Parcels that happen to follow each other in order are one run.
+  std::vector<std::size_t> starts;
+  for (const auto& target : targets) {
+    const std::byte* first = records_.data + target[0].first * size_;
+    if (starts.empty() || order_.less(first, first - size_)) starts.push_back(target[0].first);
+  }
+  order_.decided_by_one_word() && starts.size() > most_merged_runs ? sort() : merge_runs(starts);
 }
 
-void RecordBlock::merge_runs(std::byte* from, std::vector<std::size_t> starts) {
-  const bool sort_again = order_.decided_by_one_word() && starts.size() - 1 > most_merged_runs;
-  std::byte* to = records_.data;
-  while (!sort_again && starts.size() > 2) {
-    const auto run = [&](std::size_t i) {
-      return Records{from + starts[i] * size_, starts[i + 1] - starts[i]};
-    };
-    if (starts.size() % 2 == 0) starts.push_back(size());
-    const std::size_t pairs = starts.size() / 2;
-    for (std::size_t i = 0; i < pairs; ++i) {
-      order_.merge(run(2 * i), run(2 * i + 1), to + starts[2 * i] * size_);
+void RecordBlock::merge_runs(const std::vector<std::size_t>& starts) {
+  for (std::size_t width = 1; width < starts.size(); width *= 2) {
+    for (std::size_t run = 0; run + width < starts.size(); run += 2 * width) {
+      const std::size_t end = run + 2 * width < starts.size() ? starts[run + 2 * width] : size();
+      merge_in_place(order_, {records_.data + starts[run] * size_, end - starts[run]},
+                     starts[run + width] - starts[run]);
     }
-    for (std::size_t i = 0; i <= pairs; ++i) starts[i] = starts[2 * i];
-    starts.resize(pairs + 1);
-    std::swap(from, to);
     work::each(size(), work::branchless_comparison);
   }
-  if (from != records_.data) std::memcpy(records_.data, from, size() * size_);
-  work::each(size() * size_, work::byte_copied);
-  if (sort_again) sort();
 }
 
 bool RecordBlock::sort_by_shortcut(Group& group, const Shares& shares, bool all_sorted) {
@@ -92,11 +80,12 @@ bool RecordBlock::sort_by_shortcut(Group& group, const Shares& shares, bool all_
     return true;
   }
   return !all_sorted && group.size() <= bucket_ranks && shares.largest() * size_ >= bucket_bytes &&
-         sort_by_buckets(group, order_, records_, shares, spare_);
+         sort_by_buckets(group, order_, records_, shares);
 }
 
 void RecordBlock::trade_whole_blocks(Group& pair, const Shares& shares) {
-  const Records lower{spare_.reserve<std::byte>(shares.total() * size_), shares.count(0)};
+  Scratch storage;
+  const Records lower{storage.reserve<std::byte>(shares.total() * size_), shares.count(0)};
   const Records upper{lower.data + lower.count * size_, shares.count(1)};
   const bool is_lower = pair.rank() == 0;
   const int partner = 1 - pair.rank();

@@ -7,34 +7,34 @@
 
 namespace granule::sorting {
 
-/// Sorts one rank's records stably, and charges for it. `spare` grows if it is needed.
-void sort_records(const RecordOrder& order, Records records, Scratch& spare);
+/// Sorts one rank's records stably, and charges for it.
+void sort_records(const RecordOrder& order, Records records);
 
 class RecordBlock final : public Block {
  public:
-  RecordBlock(const RecordOrder& order, Records records, bool descending = false)
-      : order_(order), records_(records), size_(order.record_size), descending_(descending) {}
+  RecordBlock(const RecordOrder& order, Records records, Signature signature = {})
+      : order_(order), records_(records), size_(order.record_size), signature_(signature) {}
 
   std::size_t size() const override { return records_.count; }
-  Signature signature() const override { return {static_cast<std::uint32_t>(size_), descending_}; }
+  std::size_t element_size() const override { return size_; }
+  Signature signature() const override { return signature_; }
   bool sort_if_easy() override;
   void sort() override;
   void write_pivot(std::size_t index, codec::Writer& writer) const override;
   std::size_t count_before(codec::Reader& pivot, std::size_t begin, std::size_t end,
                            bool with_ties) override;
-  void exchange_and_merge(Group& group, const Plan& plan) override;
+  void exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) override;
   bool sort_by_shortcut(Group& group, const Shares& shares, bool all_sorted) override;
 
  private:
-  void merge_runs(std::byte* from, std::vector<std::size_t> starts);
+  void merge_runs(const std::vector<std::size_t>& starts);
   void trade_whole_blocks(Group& pair, const Shares& shares);
 
   const RecordOrder& order_;
   Records records_;
   std::size_t size_;
-  bool descending_;
+  Signature signature_;
   bool sorted_ = false;
-  Scratch spare_;
   Scratch pivot_;
 };
 

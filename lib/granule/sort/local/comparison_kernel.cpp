@@ -58,25 +58,21 @@ class ComparisonKernel final : public Kernel {
   std::size_t finish_limit() const override { return std::max<std::size_t>(8 * bucket_size(), 64); }
 
   std::unique_ptr<Classifier> fit(std::span<const std::byte> sample, std::size_t /*depth*/, std::size_t buckets) override {
-    const Records sorted = stage(sample.size() / order_.record_size);
-    Scratch unsorted;
-    order_.sort({unsorted.hold(sample), sorted.count}, sorted.data);
-    return std::make_unique<ComparisonClassifier>(order_, sorted, buckets);
+    Scratch storage;
+    const Records records{storage.hold(sample), sample.size() / order_.record_size};
+    sort(records);
+    return std::make_unique<ComparisonClassifier>(order_, records, buckets);
   }
 
-  void finish(std::span<const Records> pieces, Task out, std::vector<Task>& /*none*/) override {
-    const Records staged = stage(out.records.count);
-    concatenate(pieces, order_.record_size, staged.data);
-    order_.sort(staged, out.records.data);
-  }
+  void finish(Task task, std::vector<Task>& /*unfinished*/) override { sort(task.records); }
 
  private:
-  Records stage(std::size_t count) {
-    return {staged_.reserve<std::byte>(count * order_.record_size), count};
+  void sort(Records records) {
+    order_.sort(records, spare_.reserve<std::byte>(records.count * order_.record_size));
   }
 
   const ComparisonOrder& order_;
-  Scratch staged_;
+  Scratch spare_;
 };
 
 }  // namespace

@@ -45,9 +45,8 @@ class Kernel {
   virtual std::unique_ptr<Classifier> fit(std::span<const std::byte> sample, std::size_t depth,
                                           std::size_t buckets) = 0;
 
-  /// Sorts `pieces`, taken as one sequence, stably into `out.records`, which may overlap them.
-  /// Runs that only a deeper look at their keys can order are added to `unfinished`.
-  virtual void finish(std::span<const Records> pieces, Task out, std::vector<Task>& unfinished) = 0;
+  /// Sorts stably. Runs that only a deeper look at their keys can order go to `unfinished`.
+  virtual void finish(Task task, std::vector<Task>& unfinished) = 0;
 };
 
 }  // namespace granule::sorting

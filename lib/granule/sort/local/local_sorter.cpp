@@ -54,35 +54,16 @@ std::vector<std::byte> LocalSorter::sample(Records records, std::size_t stride) 
   return bytes;
 }
 
-void LocalSorter::sort(Task task, std::byte* spare) {
-  add_bucket({&task.records, 1}, task);
-  sort_large_buckets(spare);
-}
-
-void LocalSorter::add_bucket(std::span<const Records> pieces, Task out) {
-  const bool sorted = out.depth == settled || out.records.count < 2;
-  if (sorted || !fits_in_cache(out.records.count)) {
-    concatenate(pieces, size_, out.records.data);
-    if (!sorted) large_.push_back(out);
-    return;
-  }
-  kernel_->finish(pieces, out, small_);
-  while (!small_.empty()) {
-    const Task ties = small_.back();
-    small_.pop_back();
-    kernel_->finish({&ties.records, 1}, ties, small_);
+void LocalSorter::sort(Task task) {
+  for (unfinished_.push_back(task); !unfinished_.empty();) {
+    task = unfinished_.back();
+    unfinished_.pop_back();
+    if (task.depth == settled || task.records.count < 2) continue;
+    task.records.count <= finish_limit_ ? kernel_->finish(task, unfinished_) : split(task);
   }
 }
 
-void LocalSorter::sort_large_buckets(std::byte* spare) {
-  while (!large_.empty()) {
-    const Task task = large_.back();
-    large_.pop_back();
-    split(task, spare);
-  }
-}
-
-void LocalSorter::split(Task task, std::byte* spare) {
+void LocalSorter::split(Task task) {
   const Records records = task.records;
   const std::size_t buckets = buckets_for(records.count);
   const auto drawn = sample(records, std::max<std::size_t>(records.count / (oversampling * buckets), 1));
@@ -90,14 +71,13 @@ void LocalSorter::split(Task task, std::byte* spare) {
 
   if (const auto bucket = only_bucket(records, size_, *classifier)) {
     if (classifier->depth(*bucket) == task.depth) throw_inconsistent_order();
-    return add_bucket({&records, 1}, {records, classifier->depth(*bucket)});
+    return unfinished_.push_back({records, classifier->depth(*bucket)});
   }
 
-  const std::vector<std::size_t> starts = partition(records, size_, *classifier, spare);
+  const std::vector<std::size_t> starts = partition(records, size_, *classifier);
   for (std::size_t bucket = 0; bucket < classifier->buckets(); ++bucket) {
-    const Records piece{spare + starts[bucket] * size_, starts[bucket + 1] - starts[bucket]};
-    add_bucket({&piece, 1},
-               {{records.data + starts[bucket] * size_, piece.count}, classifier->depth(bucket)});
+    const Records part{records.data + starts[bucket] * size_, starts[bucket + 1] - starts[bucket]};
+    unfinished_.push_back({part, classifier->depth(bucket)});
   }
 }
 

@@ -1,11 +1,12 @@
 // Writing single records to thousands of places in memory stalls on each of them. So records
 // collect in a small buffer for each bucket; a full buffer goes back over input that has been read;
-// and once the buckets' sizes are known, those blocks are copied to their places.
+// and once the buckets' sizes are known, those blocks are put in order.
 #include <granule/sort/local/partition.hpp>
 
 #include <algorithm>
 #include <numeric>
 
+#include <granule/sort/local/permutation.hpp>
 #include <granule/sort/local/record_size.hpp>
 #include <granule/sort/local/scratch.hpp>
 
@@ -14,18 +15,22 @@ namespace {
 
 constexpr std::size_t all_buffers_bytes = std::size_t{512} << 10;
 
+std::size_t records_in_block(std::size_t count, std::size_t size, std::size_t buckets) {
+  const std::size_t bytes = std::clamp<std::size_t>(all_buffers_bytes / buckets, 256, 4096);
+  const std::size_t least = (count >> 32) + 1;  // Blocks are numbered in 32 bits.
+  return std::max((bytes + size - 1) / size, least);
+}
+
 class Partitioner {
  public:
   Partitioner(Records records, std::size_t size, std::size_t buckets)
       : records_(records),
         size_(size),
-        block_(std::clamp<std::size_t>(all_buffers_bytes / buckets, 256, 1024) / size),
-        buffered_(buckets) {
-    // Records too large to be worth buffering are blocks as they stand.
-    if (block_ < 4) block_ = 1;
-    if (block_ > 1) buffers_ = buffer_storage_.reserve<std::byte>(buckets * block_ * size);
-    block_buckets_ = bucket_storage_.reserve<BucketId>(records.count / block_);
-  }
+        block_(records_in_block(records.count, size, buckets)),
+        buffered_(buckets),
+        // Records so large are blocks as they stand.
+        buffers_(buffer_storage_.reserve<std::byte>(block_ > 1 ? buckets * block_ * size : 0)),
+        block_buckets_(bucket_storage_.reserve<BucketId>(records.count / block_)) {}
 
   void form_blocks(const Classifier& classifier) {
     BucketId buckets[Classifier::max_batch];
@@ -42,29 +47,31 @@ class Partitioner {
     }
   }
 
-  std::vector<std::size_t> place_blocks(std::byte* out) const {
-    std::vector<std::size_t> starts(buffered_.size() + 1);
-    std::ranges::copy(buffered_, starts.begin() + 1);
-    for (std::size_t i = 0; i < blocks_; ++i) starts[block_buckets_[i] + 1] += block_;
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  /// Returns each bucket's number of blocks.
+  std::vector<std::uint32_t> order_blocks() const {
+    std::vector<std::uint32_t> counts(buffered_.size());
+    for (std::size_t i = 0; i < blocks_; ++i) ++counts[block_buckets_[i]];
+    std::vector<std::uint32_t> next(counts.size());
+    std::exclusive_scan(counts.begin(), counts.end(), next.begin(), std::uint32_t{0});
+    Scratch storage;
+    const std::span sources(storage.reserve<std::uint32_t>(blocks_), blocks_);
+    for (std::uint32_t i = 0; i < blocks_; ++i) sources[next[block_buckets_[i]]++] = i;
+    permute_blocks(records_.data, block_ * size_, sources);
+    return counts;
+  }
 
-    std::vector<std::byte*> next(buffered_.size());
-    for (std::size_t i = 0; i < next.size(); ++i) next[i] = out + starts[i] * size_;
+  /// Moves the buckets apart, from the last one down, and adds what their buffers still hold.
+  std::vector<std::size_t> empty_buffers(const std::vector<std::uint32_t>& block_counts) const {
     const std::size_t bytes = block_ * size_;
-    constexpr std::size_t ahead = 8;
-    for (std::size_t i = 0; i < blocks_; ++i) {
-      if (i + ahead < blocks_) {
-        const std::byte* soon = next[block_buckets_[i + ahead]];
-        for (std::size_t line = 0; line < std::min<std::size_t>(bytes + 63, 1024); line += 64) {
-          __builtin_prefetch(soon + line, 1);
-        }
-      }
-      std::byte*& place = next[block_buckets_[i]];
-      std::memcpy(place, records_.data + i * bytes, bytes);
-      place += bytes;
-    }
-    for (std::size_t i = 0; i < next.size(); ++i) {
-      if (buffered_[i] > 0) std::memcpy(next[i], buffers_ + i * bytes, buffered_[i] * size_);
+    std::vector<std::size_t> starts(buffered_.size() + 1, records_.count);
+    const std::byte* blocks = records_.data + blocks_ * bytes;
+    for (std::size_t i = buffered_.size(); i-- > 0;) {
+      starts[i] = starts[i + 1] - buffered_[i] - block_counts[i] * block_;
+      std::byte* bucket = records_.data + starts[i] * size_;
+      const std::size_t in_blocks = block_counts[i] * bytes;
+      blocks -= in_blocks;
+      if (bucket != blocks) std::memmove(bucket, blocks, in_blocks);
+      if (buffered_[i] > 0) std::memcpy(bucket + in_blocks, buffers_ + i * bytes, buffered_[i] * size_);
     }
     return starts;
   }
@@ -103,17 +110,17 @@ class Partitioner {
   std::vector<std::uint32_t> buffered_;
   Scratch buffer_storage_;
   Scratch bucket_storage_;
-  std::byte* buffers_ = nullptr;
-  BucketId* block_buckets_ = nullptr;
+  std::byte* buffers_;
+  BucketId* block_buckets_;
 };
 
 }  // namespace
 
 std::vector<std::size_t> partition(Records records, std::size_t record_size,
-                                   const Classifier& classifier, std::byte* out) {
+                                   const Classifier& classifier) {
   Partitioner partitioner(records, record_size, classifier.buckets());
   partitioner.form_blocks(classifier);
-  return partitioner.place_blocks(out);
+  return partitioner.empty_buffers(partitioner.order_blocks());
 }
 
 }  // namespace granule::sorting

@@ -1,13 +1,12 @@
-// Splitting records into buckets, stably, with one look at each key.
+// Splitting records into buckets, stably and in place, with one look at each key.
 #pragma once
 
 #include <granule/sort/local/kernel.hpp>
 
 namespace granule::sorting {
 
-/// Writes the records to `out`, bucket after bucket, and spoils `records`. Returns where each
-/// bucket starts, and then where the last one ends.
+/// Returns where each bucket starts, and then where the last one ends.
 std::vector<std::size_t> partition(Records records, std::size_t record_size,
-                                   const Classifier& classifier, std::byte* out);
+                                   const Classifier& classifier);
 
 }  // namespace granule::sorting

@@ -86,8 +86,8 @@ class ComparisonOrder : public RecordOrder {
   virtual void classify(Records records, Records splitters, bool mark_ties,
                         BucketId* buckets) const = 0;
 
-  /// Sorts stably into `out`, which does not overlap `records`. Spoils `records`.
-  virtual void sort(Records records, std::byte* out) const = 0;
+  /// Sorts stably with the help of a `spare` of the same size.
+  virtual void sort(Records records, std::byte* spare) const = 0;
 };
 
 }  // namespace granule::sorting

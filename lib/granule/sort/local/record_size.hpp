@@ -2,10 +2,7 @@
 #pragma once
 
 #include <cstring>
-#include <span>
 #include <type_traits>
-
-#include <granule/sort/local/record_order.hpp>
 
 namespace granule::sorting {
 
@@ -23,14 +20,6 @@ void with_size_among(std::size_t size, const auto& body) {
 
 void with_record_size(std::size_t size, const auto& body) {
   with_size_among<8, 4, 16, 1, 2, 12, 24, 32>(size, body);
-}
-
-/// Copies `pieces` one after another to `out`. A piece may overlap what is written up to its end.
-inline void concatenate(std::span<const Records> pieces, std::size_t size, std::byte* out) {
-  for (const Records& piece : pieces) {
-    if (piece.count > 0 && piece.data != out) std::memmove(out, piece.data, piece.count * size);
-    out += piece.count * size;
-  }
 }
 
 }  // namespace granule::sorting

@@ -1,7 +1,5 @@
 #include <granule/sort/local/scratch.hpp>
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -12,8 +10,7 @@
 namespace granule::sorting {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-constexpr std::size_t largest_spare = huge_page / 2;
+constexpr std::size_t largest_spare = std::size_t{1} << 20;
 
 }  // namespace
 
@@ -33,14 +30,10 @@ void Scratch::grow(std::size_t size) {
       if (spare != spares().end()) return std::swap(area_, *spare);
     }
   }
-  const std::size_t unit = size > largest_spare ? huge_page : alignment;
-  size = (size + unit - 1) / unit * unit;
-  area_.data.reset(std::aligned_alloc(unit, size));
+  size = (size + alignment - 1) / alignment * alignment;
+  area_.data.reset(std::aligned_alloc(alignment, size));
   if (!area_.data) throw std::bad_alloc();
   area_.size = size;
-#ifdef MADV_HUGEPAGE
-  if (unit == huge_page) madvise(area_.data.get(), size, MADV_HUGEPAGE);
-#endif
 }
 
 void Scratch::release() noexcept {

@@ -9,7 +9,7 @@
 
 namespace granule::sorting {
 
-/// Large areas ask for huge pages. Small ones are kept for the thread's next sort, a few megabytes
+/// Small areas are kept for the thread's next sort, a few megabytes
 /// in all, because faulting them in again would cost a small sort more than its sorting does.
 class Scratch {
  public:

@@ -128,14 +128,12 @@ class TypedComparisonOrder final : public TypedOrder<Less, ComparisonOrder> {
     }
   }
 
-  void sort(Records records, std::byte* out) const override {
+  void sort(Records records, std::byte* spare) const override {
     T* elements = this->typed(records.data);
-    T* result = this->typed(out);
+    T* result = this->typed(spare);
     const std::size_t count = records.count;
     if constexpr (sizeof(T) <= 32) {
-      if (merge_sort(elements, result, count, this->ordering()) != result) {
-        copy_records(elements, count, result);
-      }
+      result = merge_sort(elements, result, count, this->ordering());
     } else {
       std::vector<const T*> pointers(2 * count);
       for (std::size_t i = 0; i < count; ++i) pointers[i] = elements + i;
@@ -143,6 +141,7 @@ class TypedComparisonOrder final : public TypedOrder<Less, ComparisonOrder> {
                                     Indirect<Less>{this->ordering()});
       for (std::size_t i = 0; i < count; ++i) copy_records(sorted[i], 1, result + i);
     }
+    if (result != elements) copy_records(result, count, elements);
   }
 
  private:

@@ -70,31 +70,21 @@ class WordKernel final : public Kernel {
                                             WordSplitters({words, count}, buckets));
   }
 
-  void finish(std::span<const Records> pieces, Task out, std::vector<Task>& unfinished) override {
-    if (order_.format.number != KeyFormat::Number::none && sort_numbers(pieces, out.records)) return;
-
-    const std::size_t count = out.records.count;
-    const Records staged{staged_.reserve<std::byte>(count * size_), count};
-    concatenate(pieces, size_, staged.data);
-    Word* words = words_.reserve<Word>(count);
-    while (out.depth != settled) {
-      load_words(order_, staged, out.depth, words);
-      const WordRange range = range_of(words, count);
-      if (range.min != range.max) return sort_by_tags(staged, words, range, out, unfinished);
-      out.depth = depth_after(order_.format, out.depth, range.min);
+  void finish(Task task, std::vector<Task>& unfinished) override {
+    Word* words = words_.reserve<Word>(task.records.count);
+    if (order_.format.number != KeyFormat::Number::none && sort_numbers(task.records, words)) return;
+    while (task.depth != settled) {
+      load_words(order_, task.records, task.depth, words);
+      const WordRange range = range_of(words, task.records.count);
+      if (range.min != range.max) return sort_by_tags(task, words, range, unfinished);
+      task.depth = depth_after(order_.format, task.depth, range.min);
     }
-    concatenate({&staged, 1}, size_, out.records.data);
   }
 
  private:
   /// Fails, having written nothing, if the words cannot give the numbers back.
-  bool sort_numbers(std::span<const Records> pieces, Records out) {
-    Word* words = words_.reserve<Word>(out.count);
-    Word* next = words;
-    for (const Records& piece : pieces) {
-      load_words(order_, piece, 0, next);
-      next += piece.count;
-    }
+  bool sort_numbers(Records out, Word* words) {
+    load_words(order_, out, 0, words);
     const WordRange range = range_of(words, out.count);
     words = sort_words(words, spare_.reserve<Word>(out.count), out.count, range);
     if (order_.format.number == KeyFormat::Number::real) {
@@ -106,9 +96,8 @@ class WordKernel final : public Kernel {
     return true;
   }
 
-  void sort_by_tags(Records staged, Word* words, WordRange range, Task out,
-                    std::vector<Task>& unfinished) {
-    const std::size_t count = staged.count;
+  void sort_by_tags(Task out, Word* words, WordRange range, std::vector<Task>& unfinished) {
+    const std::size_t count = out.records.count;
     const Word span = range.max - range.min;
     const int index_bits = static_cast<int>(std::bit_width(count - 1));
     const int dropped_bits = std::max(static_cast<int>(std::bit_width(span)) + index_bits - 64, 0);
@@ -117,7 +106,8 @@ class WordKernel final : public Kernel {
     const Word* tags = sort_words(words, spare_.reserve<Word>(count), count,
                                   {0, (span >> dropped_bits << index_bits) | index_mask}, index_bits);
 
-    with_record_size(size_, [=, from = staged.data, to = out.records.data](auto size) {
+    const std::byte* staged = staged_.hold({out.records.data, count * size_});
+    with_record_size(size_, [=, from = staged, to = out.records.data](auto size) {
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < count; ++i) {
         std::memcpy(to + i * size, from + (tags[i] & index_mask) * size, size);

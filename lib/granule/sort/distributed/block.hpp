@@ -45,6 +45,9 @@ class Block {
   /// Sends the sorted elements as planned, and merges what arrives. Collective.
   virtual void exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) = 0;
 
+  /// Leaves the result in the caller's elements, if it is not there yet. It is the last call.
+  virtual void commit() {}
+
   /// Does the whole of a sort of one level, if this kind of block has a faster way than sorting,
   /// exchanging and merging. Collective; the answer is the same on every rank.
   virtual bool sort_by_shortcut(Group& /*group*/, const Shares& /*shares*/, bool /*all_sorted*/) {

@@ -21,28 +21,37 @@ std::vector<std::byte> pool(Group& group, codec::Bytes bytes);
 Plan announce(Group& group, std::vector<Parcel> sends);
 
 /// Carries out a plan for elements that must be encoded, and returns each sender's parcel.
+/// `make(first, count)` turns consecutive elements into a parcel.
+template <class Make>
+auto transfer_parcels(Group& group, const Plan& plan, const Make& make) {
+  using Goods = decltype(make(0, 0));
+  std::vector<Goods> made;
+  made.reserve(plan.sends.size());
+  for (std::size_t first = 0; const Parcel& parcel : plan.sends) {
+    made.push_back(make(std::exchange(first, first + parcel.count), parcel.count));
+  }
+  std::vector<Goods> arrived;
+  arrived.reserve(plan.receives.size());
+  group.trade([&](Messenger& link) {
+    Goods* own = nullptr;
+    for (std::size_t i = 0; i < made.size(); ++i) {
+      const int to = plan.sends[i].rank;
+      to == group.rank() ? void(own = &made[i]) : link.post(to, made[i]);
+    }
+    for (const Parcel& parcel : plan.receives) {
+      arrived.push_back(parcel.rank == group.rank() ? std::move(*own) : link.receive<Goods>(parcel.rank));
+    }
+  });
+  return arrived;
+}
+
+/// The same, for elements that are moved into vectors.
 template <class T>
 std::vector<std::vector<T>> transfer_objects(Group& group, const Plan& plan, std::span<T> from) {
-  std::span<T> own;
-  for (const Parcel& parcel : plan.sends) {
-    if (parcel.rank == group.rank()) {
-      own = from.first(parcel.count);
-    } else {
-      group.send(parcel.rank, std::span<const T>(from.first(parcel.count)));
-    }
-    from = from.subspan(parcel.count);
-  }
-  std::vector<std::vector<T>> parcels;
-  parcels.reserve(plan.receives.size());
-  for (const Parcel& parcel : plan.receives) {
-    if (parcel.rank == group.rank()) {
-      reserve_large(parcels.emplace_back(), own.size());
-      std::ranges::move(own, std::back_inserter(parcels.back()));
-    } else {
-      parcels.push_back(group.receive<std::vector<T>>(parcel.rank));
-    }
-  }
-  return parcels;
+  return transfer_parcels(group, plan, [=](std::size_t first, std::size_t count) {
+    const std::move_iterator begin(from.data() + first);
+    return std::vector<T>(begin, begin + count);
+  });
 }
 
 }  // namespace granule::sorting

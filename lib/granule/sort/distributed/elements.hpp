@@ -7,6 +7,7 @@
 #include <granule/model/agent.hpp>
 #include <granule/sort/distributed/exchange.hpp>
 #include <granule/sort/distributed/object_block.hpp>
+#include <granule/sort/distributed/text_block.hpp>
 
 namespace granule::sorting {
 
@@ -58,9 +59,14 @@ void with_block(std::span<typename Less::Element> elements, const Less& less, co
     const OrderFor<Less> order(less);
     RecordBlock block(order, {bytes_of(elements), elements.size()}, signature_of<Less>());
     body(block);
+  } else if constexpr (std::same_as<typename Less::Element, std::string> && Less::bare && Less::natural) {
+    const std::unique_ptr<Block> block = text_block(elements, Less::descending);
+    body(*block);
+    block->commit();
   } else {
     ObjectBlock<Less> block(less, elements);
     body(block);
+    block.commit();
   }
 }
 

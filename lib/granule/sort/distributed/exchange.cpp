@@ -9,7 +9,7 @@ namespace granule::sorting {
 namespace {
 
 /// A round's records stay in cache, unless that would make its messages too small to be efficient.
-constexpr std::size_t least_round_bytes = std::size_t{512} << 10;
+constexpr std::size_t least_round_bytes = std::size_t{1} << 20;
 constexpr std::size_t least_message_bytes = std::size_t{256} << 10;
 
 struct Slice {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iterator>
+#include <numeric>
 
 #include <granule/sort/distributed/collectives.hpp>
 #include <granule/sort/distributed/record_block.hpp>
@@ -10,12 +11,16 @@
 
 namespace granule::sorting {
 
+/// Sorts pointers as plain records, so that an element is moved only when its place is known.
 template <class Less>
 class ObjectBlock final : public Block {
   using T = Less::Element;
 
  public:
-  ObjectBlock(const Less& less, std::span<T> elements) : less_(less), elements_(elements) {}
+  ObjectBlock(const Less& less, std::span<T> elements)
+      : less_(less), elements_(elements), order_(elements.size()) {
+    std::iota(order_.begin(), order_.end(), elements.data());
+  }
 
   std::size_t size() const override { return elements_.size(); }
   std::size_t element_size() const override { return sizeof(T); }
@@ -25,51 +30,58 @@ class ObjectBlock final : public Block {
     return std::is_sorted(elements_.begin(), elements_.end(), std::cref(less_));
   }
 
-  /// Sorts pointers as plain records, and only then moves the elements.
   void sort() override {
-    Scratch storage;
-    T** pointers = storage.reserve<T*>(size());
-    for (std::size_t i = 0; i < size(); ++i) pointers[i] = elements_.data() + i;
     const Indirect<Less> indirect{less_};
-    sort_records(OrderFor<Indirect<Less>>(indirect), {reinterpret_cast<std::byte*>(pointers), size()});
-    std::vector<T> sorted;
-    reserve_large(sorted, size());
-    constexpr std::size_t ahead = 16;
-    for (std::size_t i = 0; i < size(); ++i) {
-      if (i + ahead < size()) __builtin_prefetch(pointers[i + ahead], 1);
-      sorted.push_back(std::move(*pointers[i]));
-    }
-    std::ranges::move(sorted, elements_.begin());
+    sort_records(OrderFor<Indirect<Less>>(indirect),
+                 {reinterpret_cast<std::byte*>(order_.data()), size()});
   }
 
   void write_pivot(std::size_t index, codec::Writer& writer) const override {
-    codec::encode(writer, elements_[index]);
+    codec::encode(writer, *order_[index]);
   }
 
   std::size_t count_before(codec::Reader& pivot, std::size_t begin, std::size_t end,
                            bool with_ties) override {
-    return sorting::count_before<T>(elements_.data() + begin, end - begin, codec::decode<T>(pivot),
-                                    with_ties, less_);
+    T value = codec::decode<T>(pivot);
+    return sorting::count_before(order_.data() + begin, end - begin, &value, with_ties,
+                                 Indirect<Less>{less_});
   }
 
   void exchange_and_merge(Group& group, const Shares& /*shares*/, const Plan& plan) override {
     if (plan.moves_nothing(group.rank())) return;
-    std::vector<std::vector<T>> runs = transfer_objects(group, plan, elements_);
+    std::vector<std::vector<T>> runs = transfer_parcels(
+        group, plan, [&](std::size_t first, std::size_t count) { return take(first, count); });
     work::tree(size(), runs.size(), work::branching_comparison);
     while (runs.size() > 2) {
       std::vector<std::vector<T>> merged((runs.size() + 1) / 2);
       runs.resize(2 * merged.size());
       for (std::size_t i = 0; i < merged.size(); ++i) {
-        reserve_large(merged[i], runs[2 * i].size() + runs[2 * i + 1].size());
+        merged[i].reserve(runs[2 * i].size() + runs[2 * i + 1].size());
         merge(std::move(runs[2 * i]), std::move(runs[2 * i + 1]), std::back_inserter(merged[i]));
       }
       runs = std::move(merged);
     }
     runs.resize(2);
     merge(std::move(runs[0]), std::move(runs[1]), elements_.begin());
+    std::iota(order_.begin(), order_.end(), elements_.data());
+  }
+
+  void commit() override {
+    if (!std::ranges::is_sorted(order_)) std::ranges::move(take(0, size()), elements_.begin());
   }
 
  private:
+  std::vector<T> take(std::size_t first, std::size_t count) {
+    constexpr std::size_t ahead = 16;
+    std::vector<T> taken;
+    taken.reserve(count);
+    for (std::size_t i = first; i < first + count; ++i) {
+      if (i + ahead < size()) __builtin_prefetch(order_[i + ahead], 1);
+      taken.push_back(std::move(*order_[i]));
+    }
+    return taken;
+  }
+
   void merge(std::vector<T> a, std::vector<T> b, auto out) const {
     std::merge(std::move_iterator(a.begin()), std::move_iterator(a.end()),
                std::move_iterator(b.begin()), std::move_iterator(b.end()), out, std::cref(less_));
@@ -77,6 +89,7 @@ class ObjectBlock final : public Block {
 
   const Less& less_;
   std::span<T> elements_;
+  std::vector<T*> order_;
 };
 
 }  // namespace granule::sorting

@@ -51,13 +51,17 @@ void RecordBlock::exchange_and_merge(Group& group, const Shares& shares, const P
     targets.push_back({{end, parcel.count}});
     end += parcel.count;
   }
-  exchange_in_place(group, shares, plan, records_, size_, targets);
+  exchange_in_place(group, shares, plan, records_, size_, std::move(targets));
+  merge_parcels(plan.receives);
+}
 
+void RecordBlock::merge_parcels(const std::vector<Parcel>& parcels) {
   // Parcels that happen to follow each other in order are one run.
   std::vector<std::size_t> starts;
-  for (const auto& target : targets) {
-    const std::byte* first = records_.data + target[0].first * size_;
-    if (starts.empty() || order_.less(first, first - size_)) starts.push_back(target[0].first);
+  for (std::size_t start = 0; const Parcel& parcel : parcels) {
+    const std::byte* first = records_.data + start * size_;
+    if (start == 0 || order_.less(first, first - size_)) starts.push_back(start);
+    start += parcel.count;
   }
   order_.decided_by_one_word() && starts.size() > most_merged_runs ? sort() : merge_runs(starts);
 }

@@ -26,6 +26,9 @@ class RecordBlock final : public Block {
   void exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) override;
   bool sort_by_shortcut(Group& group, const Shares& shares, bool all_sorted) override;
 
+  /// Merges sorted parcels that lie one after another.
+  void merge_parcels(const std::vector<Parcel>& parcels);
+
  private:
   void merge_runs(const std::vector<std::size_t>& starts);
   void trade_whole_blocks(Group& pair, const Shares& shares);

@@ -15,7 +15,7 @@ class ComparisonClassifier final : public Classifier {
       : order_(order) {
     const std::size_t size = order.record_size;
     buckets = std::bit_ceil(buckets);
-    splitters_.data = storage_.reserve<std::byte>(buckets * size);
+    splitters_.data = storage_.reserve<std::byte>(2 * buckets * size);
     const std::byte* last = nullptr;
     const auto add = [&] { std::memcpy(splitters_.data + splitters_.count++ * size, last, size); };
     for (std::size_t i = 1; i < buckets; ++i) {
@@ -28,12 +28,19 @@ class ComparisonClassifier final : public Classifier {
       }
     }
     while (!std::has_single_bit(splitters_.count + 1)) add();
+
+    tree_ = {splitters_.data + buckets * size, splitters_.count + 1};
+    for (std::size_t i = 1; i < tree_.count; ++i) {
+      const std::size_t node = (tree_.count + i) >> (std::countr_zero(i) + 1);
+      std::memcpy(tree_.data + node * size, splitters_.data + (i - 1) * size, size);
+    }
   }
 
   std::size_t buckets() const override { return (mark_ties_ ? 2 : 1) * splitters_.count + 1; }
 
   void classify(Records batch, BucketId* buckets) const override {
-    order_.classify(batch, splitters_, mark_ties_, buckets);
+    order_.classify(batch, tree_, buckets);
+    if (mark_ties_) order_.mark_ties(batch, splitters_, buckets);
   }
 
   std::size_t depth(std::size_t bucket) const override {
@@ -44,6 +51,7 @@ class ComparisonClassifier final : public Classifier {
   const ComparisonOrder& order_;
   Scratch storage_;
   Records splitters_;
+  Records tree_;
   bool mark_ties_ = false;
 };
 
@@ -55,7 +63,7 @@ class ComparisonKernel final : public Kernel {
     return std::clamp<std::size_t>((std::size_t{256} << 10) / order_.record_size, 1, 4096);
   }
 
-  std::size_t finish_limit() const override { return std::max<std::size_t>(8 * bucket_size(), 64); }
+  std::size_t finish_limit() const override { return std::max<std::size_t>(32 * bucket_size(), 64); }
 
   std::unique_ptr<Classifier> fit(std::span<const std::byte> sample, std::size_t /*depth*/, std::size_t buckets) override {
     Scratch storage;

@@ -12,7 +12,7 @@ namespace granule::sorting {
 namespace {
 
 constexpr std::size_t min_buckets = 8;
-constexpr std::size_t max_buckets = 2048;
+constexpr std::size_t max_buckets = 1024;
 
 /// The bucket that takes all the records, if one does. On most inputs the first batch says no.
 std::optional<BucketId> only_bucket(Records records, std::size_t size,

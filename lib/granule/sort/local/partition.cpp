@@ -14,9 +14,11 @@ namespace granule::sorting {
 namespace {
 
 constexpr std::size_t all_buffers_bytes = std::size_t{512} << 10;
+/// Moving a block costs a few cache misses, whatever its size.
+constexpr std::size_t least_block_bytes = 1024;
 
 std::size_t records_in_block(std::size_t count, std::size_t size, std::size_t buckets) {
-  const std::size_t bytes = std::clamp<std::size_t>(all_buffers_bytes / buckets, 256, 4096);
+  const std::size_t bytes = std::clamp<std::size_t>(all_buffers_bytes / buckets, least_block_bytes, 4096);
   const std::size_t least = (count >> 32) + 1;  // Blocks are numbered in 32 bits.
   return std::max((bytes + size - 1) / size, least);
 }

@@ -81,10 +81,12 @@ class ComparisonOrder : public RecordOrder {
   using RecordOrder::RecordOrder;
   std::unique_ptr<Kernel> kernel() const final;
 
-  /// Writes how many of the sorted `splitters`, one fewer than a power of two, each record reaches.
-  /// `mark_ties` doubles that, less one for a record that equals the last splitter it reaches.
-  virtual void classify(Records records, Records splitters, bool mark_ties,
-                        BucketId* buckets) const = 0;
+  /// Writes how many splitters are less than each record. They form a complete search `tree`, with
+  /// the children of node i at 2i and 2i + 1, and nothing at 0.
+  virtual void classify(Records records, Records tree, BucketId* leaves) const = 0;
+
+  /// Doubles those numbers, and adds one where a record equals the next of the sorted `splitters`.
+  virtual void mark_ties(Records records, Records splitters, BucketId* buckets) const = 0;
 
   /// Sorts stably with the help of a `spare` of the same size.
   virtual void sort(Records records, std::byte* spare) const = 0;

@@ -87,15 +87,17 @@ class TypedWordOrder final : public TypedOrder<Less, WordOrder> {
   [[gnu::always_inline]] void load_at(Records records, std::size_t depth, Word* words) const {
     const T* elements = this->typed(records.data);
     for (std::size_t i = 0; i < records.count; ++i) {
-      if constexpr (std::is_pointer_v<T>) prefetch(elements + i, records.count - i, depth);
+      prefetch(elements + i, records.count - i, depth);
       words[i] = word_of<Less::descending>(this->ordering().key(elements[i]), depth);
     }
   }
 
   /// Fetches an element well ahead, and the text of one that has had time to arrive.
-  void prefetch(const T* next, std::size_t left, std::size_t depth) const {
-    constexpr std::size_t ahead = 16;
-    if (left > 2 * ahead) __builtin_prefetch(next[2 * ahead]);
+  void prefetch([[maybe_unused]] const T* next, [[maybe_unused]] std::size_t left, [[maybe_unused]] std::size_t depth) const {
+    [[maybe_unused]] constexpr std::size_t ahead = 16;
+    if constexpr (std::is_pointer_v<T>) {
+      if (left > 2 * ahead) __builtin_prefetch(next[2 * ahead]);
+    }
     if constexpr (TextKey<Key> && std::is_reference_v<decltype(this->ordering().key(*next))>) {
       if (left > ahead) __builtin_prefetch(this->ordering().key(next[ahead]).data() + 7 * depth);
     }
@@ -109,22 +111,23 @@ class TypedComparisonOrder final : public TypedOrder<Less, ComparisonOrder> {
  public:
   using TypedOrder<Less, ComparisonOrder>::TypedOrder;
 
-  void classify(Records records, Records splitters, bool mark_ties,
-                BucketId* buckets) const override {
+  void classify(Records records, Records tree, BucketId* leaves) const override {
     constexpr std::size_t abreast = 8;
     const T* elements = this->typed(records.data);
     std::size_t i = 0;
     for (; i + abreast <= records.count; i += abreast) {
-      search<abreast>(elements + i, splitters, buckets + i);
+      descend<abreast>(elements + i, tree, leaves + i);
     }
-    for (; i < records.count; ++i) search<1>(elements + i, splitters, buckets + i);
-    if (!mark_ties) return;
+    for (; i < records.count; ++i) descend<1>(elements + i, tree, leaves + i);
+  }
 
+  void mark_ties(Records records, Records splitters, BucketId* buckets) const override {
+    const T* elements = this->typed(records.data);
     const T* sorted = this->typed(splitters.data);
-    for (i = 0; i < records.count; ++i) {
-      const std::size_t reached = buckets[i];
-      const bool tie = reached > 0 && !this->ordering()(sorted[reached - 1], elements[i]);
-      buckets[i] = static_cast<BucketId>(2 * reached - tie);
+    for (std::size_t i = 0; i < records.count; ++i) {
+      const std::size_t below = buckets[i];
+      const bool tie = below < splitters.count && !this->ordering()(elements[i], sorted[below]);
+      buckets[i] = static_cast<BucketId>(2 * below + tie);
     }
   }
 
@@ -147,17 +150,17 @@ class TypedComparisonOrder final : public TypedOrder<Less, ComparisonOrder> {
  private:
   /// Runs several binary searches in step, so that none waits for its own loads.
   template <std::size_t Count>
-  void search(const T* elements, Records splitters, BucketId* buckets) const {
-    const T* sorted = this->typed(splitters.data);
-    std::size_t reached[Count] = {};
-    for (std::size_t step = (splitters.count + 1) / 2; step > 0; step /= 2) {
-      const T* probe = sorted + step - 1;
+  void descend(const T* elements, Records tree, BucketId* leaves) const {
+    const T* nodes = this->typed(tree.data);
+    std::size_t node[Count];
+    std::fill_n(node, Count, 1);
+    for (std::size_t width = 1; width < tree.count; width *= 2) {
 #pragma GCC unroll 8
       for (std::size_t i = 0; i < Count; ++i) {
-        reached[i] += step & (std::size_t{this->ordering()(elements[i], probe[reached[i]])} - 1);
+        node[i] += node[i] + std::size_t{this->ordering()(nodes[node[i]], elements[i])};
       }
     }
-    for (std::size_t i = 0; i < Count; ++i) buckets[i] = static_cast<BucketId>(reached[i]);
+    for (std::size_t i = 0; i < Count; ++i) leaves[i] = static_cast<BucketId>(node[i] - tree.count);
   }
 };
 

@@ -20,8 +20,9 @@ void sort_here(Keys& keys) {
 
 void sort_in_one_level(Keys& keys) {
   granule::collectively(MPI_COMM_WORLD, [&](granule::Group& group) {
-    granule::sorting::with_block(std::span(keys), Less{},
-                                 [&](auto& block) { sample_sort(group, block, group.size()); });
+    granule::sorting::with_block(std::span(keys), Less{}, [&](auto& block) {
+      sample_sort(group, block, {{.fan_out = group.size(), .loose = true}});
+    });
   });
 }
 
@@ -93,8 +94,10 @@ int main(int argc, char** argv) {
   const double own_time = granule::platform::now() - start;
 
   granule::collectively(MPI_COMM_WORLD, [&](granule::Group& group) {
-    const double time = group.all_reduce(own_time, [](double a, double b) { return std::max(a, b); });
+    const double time =
+        group.all_reduce(own_time, [](double a, double b) { return std::max(a, b); });
     if (!is_right(group, keys, sum)) throw granule::Error("the keys are not sorted");
-    if (group.rank() == 0) fmt::print("{},{},{},{:.3f}\n", argv[1], group.size(), argv[2], time * 1e3);
+    if (group.rank() == 0)
+      fmt::print("{},{},{},{:.3f}\n", argv[1], group.size(), argv[2], time * 1e3);
   });
 }

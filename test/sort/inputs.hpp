@@ -78,10 +78,8 @@ inline const std::array<Distribution, 14> distributions{{
        return (1'700'000'000 + burst) * 1'000'000'000 + i % 5000 * 20'000 + random() % 1'000'000;
      }},
     // Hashes of ten million items, of which the kth is drawn with a chance of about 1/k.
-    {"zipf",
-     [](Random& random, Key, Key) {
-       return scatter(static_cast<Key>(std::pow(1e7, fraction(random))));
-     }},
+    {"zipf", [](Random& random, Key,
+                Key) { return scatter(static_cast<Key>(std::pow(1e7, fraction(random)))); }},
 }};
 
 inline const Distribution& named(std::string_view name) {

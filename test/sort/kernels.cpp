@@ -2,6 +2,7 @@
 
 #include <granule/core/error.hpp>
 #include <granule/sort/local/local_sorter.hpp>
+#include <granule/sort/local/rewriter.hpp>
 #include <granule/sort/local/typed_order.hpp>
 
 #include "samples.hpp"
@@ -20,9 +21,7 @@ template <class T, class Compare, class Project = std::identity>
 std::vector<T> sorted_locally(std::vector<T> elements, Compare compare, Project project = {}) {
   const Ordering<T, Compare, Project> less{compare, project};
   const OrderFor<Ordering<T, Compare, Project>> order(less);
-  std::vector<T> spare(elements.size());
-  LocalSorter(order).sort({{reinterpret_cast<std::byte*>(elements.data()), elements.size()}},
-                          reinterpret_cast<std::byte*>(spare.data()));
+  LocalSorter(order).sort({{reinterpret_cast<std::byte*>(elements.data()), elements.size()}});
   return elements;
 }
 
@@ -48,14 +47,14 @@ TEST_CASE("words and tags sort every distribution on every vector target") {
     INFO(distribution.name);
     for (const std::size_t size : sizes) {
       check_on_every_target(distribution.draw(random, 0, size, size), std::less{}, std::less{});
-      check_on_every_target(samples::rows(distribution, size, random), samples::by_key,
-                            std::less{}, &Row::key);
+      check_on_every_target(samples::rows(distribution, size, random), samples::by_key, std::less{},
+                            &Row::key);
     }
   }
 }
 
-TEMPLATE_TEST_CASE("numbers keep every bit on every vector target", "", std::int32_t,
-                   std::uint32_t, std::int64_t, float, double) {
+TEMPLATE_TEST_CASE("numbers keep every bit on every vector target", "", std::int32_t, std::uint32_t,
+                   std::int64_t, float, double) {
   Random random(4);
   for (const std::size_t size : sizes) {
     std::vector<TestType> input(size);
@@ -72,7 +71,7 @@ TEMPLATE_TEST_CASE("numbers keep every bit on every vector target", "", std::int
 TEST_CASE("a comparator alone sorts every distribution stably") {
   Random random(5);
   for (const auto& distribution : inputs::distributions) {
-    for (const std::size_t size : {0, 1, 2, 3, 5, 12, 100, 1023, 8192, 30'000}) {
+    for (const std::size_t size : {0, 1, 2, 3, 5, 12, 100, 1023, 8192, 133'000}) {
       INFO(distribution.name << ", " << size);
       auto rows = samples::rows(distribution, size, random);
       const auto sorted = sorted_locally(rows, samples::by_key);
@@ -82,14 +81,34 @@ TEST_CASE("a comparator alone sorts every distribution stably") {
   }
 }
 
+TEST_CASE("two runs merge stably in place, whatever their lengths and their overlap") {
+  Random random(7);
+  const Ordering<Row, std::less<>, decltype(&Row::key)> less{{}, &Row::key};
+  const TypedWordOrder order(less);
+  for (const auto& distribution : inputs::distributions) {
+    for (const std::size_t size : {2, 4096, 8192, 30'001}) {
+      auto rows = samples::rows(distribution, size, random);
+      const auto middle = rows.begin() + static_cast<std::ptrdiff_t>(random() % (size + 1));
+      std::stable_sort(rows.begin(), middle, less);
+      std::stable_sort(middle, rows.end(), less);
+      std::vector<Row> merged(size);
+      std::merge(rows.begin(), middle, middle, rows.end(), merged.begin(), less);
+      merge_in_place(order, {reinterpret_cast<std::byte*>(rows.data()), size},
+                     middle - rows.begin());
+      INFO(distribution.name << ", " << size);
+      CHECK((rows == merged));
+    }
+  }
+}
+
 TEST_CASE("a comparator that answers at random loses no record") {
   Random random(6);
-  auto rows = samples::rows(inputs::named("sorted"), 20'000, random);
+  auto rows = samples::rows(inputs::named("sorted"), 140'000, random);
   auto shuffled = sorted_locally(rows, [&](const Row&, const Row&) { return random() % 2 == 0; });
   std::ranges::sort(shuffled, samples::by_key);
   CHECK((shuffled == rows));
 }
 
 TEST_CASE("a comparator that puts a key before itself is an error, not a hang") {
-  CHECK_THROWS_AS(sorted_locally(std::vector<int>(20'000), std::less_equal{}), granule::Error);
+  CHECK_THROWS_AS(sorted_locally(std::vector<int>(140'000), std::less_equal{}), granule::Error);
 }

@@ -16,7 +16,8 @@ void check_words(auto draw) {
   STATIC_REQUIRE(granule::sorting::FixedKey<Key>);
   const auto words = []<bool Descending>(const Key& key) {
     std::array<std::uint64_t, granule::sorting::word_count<Key>> all{};
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = granule::sorting::word_of<Descending>(key, i);
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i] = granule::sorting::word_of<Descending>(key, i);
     return all;
   };
   int wrong = 0;

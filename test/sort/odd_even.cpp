@@ -5,7 +5,9 @@ namespace {
 using namespace spread;
 using samples::Row;
 
-constexpr auto sort_by_neighbours = [](auto& part) { granule::odd_even_sort(MPI_COMM_WORLD, part); };
+constexpr auto sort_by_neighbours = [](auto& part) {
+  granule::odd_even_sort(MPI_COMM_WORLD, part);
+};
 
 /// Steps through every list of counts up to `most`. Returns false after the last.
 bool next_counts(Counts& counts, std::size_t most) {
@@ -19,8 +21,10 @@ bool next_counts(Counts& counts, std::size_t most) {
 /// The bytes that this rank sends in a call of `sort(agent)`.
 std::uint64_t bytes_sent(const auto& sort) {
   granule::Meter meter(MPI_COMM_WORLD);
+  const auto& ledger = meter.agent().group().mailbox().ledger();
+  const std::uint64_t before = ledger.volume.bytes_sent;
   sort(meter.agent());
-  return meter.agent().group().traffic().bytes_sent;
+  return ledger.volume.bytes_sent - before;
 }
 
 }  // namespace

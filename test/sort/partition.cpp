@@ -33,11 +33,14 @@ TEST_CASE("partition_sort evens the shares, keeps equal keys together, and names
       std::ptrdiff_t commonest = 0;
       for (const Row& row : expected) {
         ++owned[owners.owner(row.key)];
-        commonest = std::max(commonest, std::ssize(std::ranges::equal_range(expected, row, by_key)));
+        commonest =
+            std::max(commonest, std::ssize(std::ranges::equal_range(expected, row, by_key)));
       }
       CHECK(owned == counts);
-      CHECK(std::abs(std::ssize(rows) - std::ptrdiff_t(total / ranks())) <= std::max(commonest, 1L));
-      CHECK(owners.first_keys()[rank()] == (rows.empty() ? std::nullopt : std::optional(rows[0].key)));
+      CHECK(std::abs(std::ssize(rows) - std::ptrdiff_t(total / ranks())) <=
+            std::max(commonest, 1L));
+      CHECK(owners.first_keys()[rank()] ==
+            (rows.empty() ? std::nullopt : std::optional(rows[0].key)));
     }
   }
 }
@@ -77,15 +80,17 @@ TEST_CASE("sort_by_key moves other arrays along with the keys") {
 
     for (const float origin : origins) names.push_back(std::to_string(static_cast<int>(origin)));
     granule::sort_by_key(MPI_COMM_WORLD, keys, std::greater{}, names);
-    CHECK(matches([](const Row& a, const Row& b) { return a.key > b.key; },
-                  [&](std::size_t i, samples::Key origin) { return names[i] == std::to_string(origin); }));
+    CHECK(matches(
+        [](const Row& a, const Row& b) { return a.key > b.key; },
+        [&](std::size_t i, samples::Key origin) { return names[i] == std::to_string(origin); }));
   }
 }
 
-TEST_CASE("sort_by_key names an array of the wrong length, on every rank") {
+TEST_CASE("sort_by_key names an array of the wrong length on every rank, and loses nothing") {
   std::vector<samples::Key> keys(3);
-  std::vector<float> masses(3);
-  std::vector<bool> flags(rank() == 0 ? 2 : 3);
-  CHECK_THROWS_WITH(granule::sort_by_key(MPI_COMM_WORLD, keys, masses, flags),
-                    "sort_by_key: array 2 has 2 elements, but there are 3 keys");
+  const std::vector<std::string> given(rank() == 0 ? 2 : 3, "kept");
+  std::vector<std::string> names = given;
+  CHECK_THROWS_WITH(granule::sort_by_key(MPI_COMM_WORLD, keys, std::greater{}, names),
+                    "sort_by_key: array 1 has 2 elements, but there are 3 keys");
+  CHECK(names == given);
 }

@@ -6,7 +6,9 @@ using namespace spread;
 using samples::by_key;
 using samples::Row;
 
-void sort_rows(std::vector<Row>& rows) { granule::stable_sort(MPI_COMM_WORLD, rows, {}, &Row::key); }
+void sort_rows(std::vector<Row>& rows) {
+  granule::stable_sort(MPI_COMM_WORLD, rows, {}, &Row::key);
+}
 void compare_rows(std::vector<Row>& rows) { granule::stable_sort(MPI_COMM_WORLD, rows, by_key); }
 
 }  // namespace
@@ -32,8 +34,9 @@ TEST_CASE("so they do in several levels") {
       INFO(distribution.name << ", " << fan_out << " parts in a level");
       const auto all = samples::rows(distribution, random() % (fan_out == 2 ? 20 : 3000), random);
       for (const Counts& counts : layouts(all.size(), random)) {
+        const bool loose = random() % 2 == 0;
         check_sort(all, stably_sorted(all, by_key), counts, [&](auto& rows) {
-          sort_in_levels(rows, fan_out, std::ranges::less{}, &Row::key);
+          sort_in_levels(rows, {fan_out, loose}, std::ranges::less{}, &Row::key);
         });
       }
     }
@@ -50,6 +53,19 @@ TEST_CASE("so they do in blocks large enough for buckets", "[real]") {
     counts[random() % ranks()] += all.size() / 2;
     check_sort(all, expected, counts, sort_rows);
     check_sort(all, expected, counts, compare_rows);
+  }
+}
+
+TEST_CASE("so they do in exchanges of several rounds", "[real]") {
+  Random random(15);
+  for (const char* name : {"zipf", "nearly_sorted", "falling_steps"}) {
+    INFO(name);
+    const auto all = samples::rows(inputs::named(name), 130'000UL * ranks(), random);
+    const auto expected = stably_sorted(all, by_key);
+    check_sort(all, expected, evenly(all.size()), sort_rows);
+    check_sort(all, expected, unevenly(all.size(), random), sort_rows);
+    check_sort(all, expected, evenly(all.size()),
+               [](auto& rows) { sort_in_levels(rows, {2}, std::ranges::less{}, &Row::key); });
   }
 }
 
@@ -107,7 +123,8 @@ TEST_CASE("a comparator that throws on one rank, at any moment, throws on all") 
       if (rank() == thrower) {
         CHECK_THROWS_AS(sort(), std::domain_error);
       } else {
-        CHECK_THROWS_MATCHES(sort(), granule::RemoteError, Catch::Matchers::Message("incomparable"));
+        CHECK_THROWS_MATCHES(sort(), granule::RemoteError,
+                             Catch::Matchers::Message("incomparable"));
       }
     }
     check_sort(all, stably_sorted(all, by_key), counts, sort_rows);
@@ -119,13 +136,14 @@ TEST_CASE("ranks that disagree on the type or the direction get an error") {
   std::vector<Row> rows(5);
   std::vector<double> numbers(5);
   const auto sort_numbers = [&] { granule::sort(MPI_COMM_WORLD, numbers); };
-  CHECK_THROWS_AS(rank() == 0 ? sort_rows(rows) : sort_numbers(), granule::Error);
-  CHECK_THROWS_AS(
+  CHECK_THROWS_WITH(rank() == 0 ? sort_rows(rows) : sort_numbers(),
+                    test::contains("but rank 1 of type double"));
+  CHECK_THROWS_WITH(
       rank() == 0 ? granule::sort(MPI_COMM_WORLD, numbers, std::greater{}) : sort_numbers(),
-      granule::Error);
+      test::contains("ranks 0 and 1 have different comparators"));
 }
 
-TEST_CASE("more than 2^31 elements and 2 GiB on a rank", "[.long]") {
+TEST_CASE("more than 2^31 elements and 2 GiB on a rank", "[.long][real]") {
   // Every key has the same count, and the first rank holds nearly all, the greatest first.
   constexpr std::size_t each = (std::size_t{1} << 23) + 4096;
   Counts counts(ranks(), 256);
@@ -139,7 +157,7 @@ TEST_CASE("more than 2^31 elements and 2 GiB on a rank", "[.long]") {
   CHECK(wrong == 0);
 }
 
-TEST_CASE("more than 2 GiB cross between two ranks", "[.long]") {
+TEST_CASE("more than 2 GiB cross between two ranks", "[.long][real]") {
   if (ranks() != 2) return;
   constexpr std::size_t count = (std::size_t{1} << 28) + 4096;
   std::vector<std::uint64_t> keys(count);

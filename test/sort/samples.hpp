@@ -45,9 +45,16 @@ T awkward(Random& random) {
   } else {
     std::memcpy(&value, bits, sizeof value);
   }
-  const T special[] = {Limits::max(),       Limits::lowest(),     T(0),
-                       T(-T(0)),            Limits::infinity(),   T(-Limits::infinity()),
-                       Limits::quiet_NaN(), T(-Limits::quiet_NaN()), Limits::denorm_min(), T(1)};
+  const T special[] = {Limits::max(),
+                       Limits::lowest(),
+                       T(0),
+                       T(-T(0)),
+                       Limits::infinity(),
+                       T(-Limits::infinity()),
+                       Limits::quiet_NaN(),
+                       T(-Limits::quiet_NaN()),
+                       Limits::denorm_min(),
+                       T(1)};
   return random() % 4 == 0 ? special[random() % std::size(special)] : value;
 }
 

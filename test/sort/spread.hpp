@@ -6,24 +6,14 @@
 #include <granule/sort.hpp>
 
 #include "samples.hpp"
-#include "support/catch.hpp"
+#include "support/world.hpp"
 
 namespace spread {
 
 using samples::Random;
+using test::rank;
+using test::ranks;
 using Counts = std::vector<std::size_t>;
-
-inline int rank() {
-  int index = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &index);
-  return index;
-}
-
-inline int ranks() {
-  int count = 0;
-  MPI_Comm_size(MPI_COMM_WORLD, &count);
-  return count;
-}
 
 inline Counts evenly(std::size_t total) {
   Counts counts(ranks(), total / ranks());
@@ -71,13 +61,14 @@ void check_sort(const std::vector<T>& all, const std::vector<T>& expected, const
   CHECK(samples::identical(part, own_part(expected, counts)));
 }
 
-/// Sample sort, with no more than `fan_out` parts in a level.
+/// Sample sort, by a given strategy.
 template <class T, class Compare, class Project = std::identity>
-void sort_in_levels(std::vector<T>& part, int fan_out, Compare compare, Project project = {}) {
+void sort_in_levels(std::vector<T>& part, granule::sorting::Strategy strategy, Compare compare,
+                    Project project = {}) {
   using namespace granule::sorting;
   granule::collectively(MPI_COMM_WORLD, [&](granule::Group& group) {
     with_block(std::span(part), Ordering<T, Compare, Project>{compare, project},
-               [&](Block& block) { sample_sort(group, block, fan_out); });
+               [&](Block& block) { sample_sort(group, block, strategy); });
   });
 }
 

@@ -55,7 +55,8 @@ auto detached(const Key& key) {
 
 template <class... Fields>
 auto detached(const std::tuple<Fields...>& key) {
-  return std::apply([](const auto&... fields) { return std::make_tuple(detached(fields)...); }, key);
+  return std::apply([](const auto&... fields) { return std::make_tuple(detached(fields)...); },
+                    key);
 }
 
 template <class First, class Second>

@@ -72,12 +72,12 @@ void odd_even_sort(sorting::Ranks ranks, Range&& range, Compare compare = {},
   using Less = sorting::OrderingOf<Range, Compare, Project>;
   const Less less{std::move(compare), std::move(project)};
   ranks.run([&](Group& group) {
-    sorting::on_full_blocks<Less>(
-        group, sorting::span_of(range), [&](auto elements, const sorting::Shares& shares) {
-          sorting::with_block(elements, less, [&](sorting::Block& block) {
-            sorting::odd_even_sort(group, block, shares);
-          });
-        });
+    sorting::on_full_blocks<Less>(group, sorting::span_of(range),
+                                  [&](auto elements, const sorting::Shares& shares) {
+                                    sorting::with_block(elements, less, [&](sorting::Block& block) {
+                                      sorting::odd_even_sort(group, block, shares);
+                                    });
+                                  });
   });
 }
 
@@ -88,6 +88,9 @@ struct OddEvenSort {
   bool as_published = false;
   Compare compare = {};
   Project project = {};
+
+  /// Has `run` cut blocks that n rounds can sort.
+  static constexpr bool wants_full_blocks = true;
 
   template <class T>
   std::vector<T> operator()(Agent& agent, std::vector<T> block) const {

@@ -16,34 +16,38 @@ concept Column = std::ranges::random_access_range<Range> && std::ranges::sized_r
 }  // namespace sorting
 
 /// Sorts `keys` as `stable_sort` does, and moves the elements of `arrays` along with them. Each
-/// array must be as long as `keys`. Collective. It takes twice the size of all arrays in memory.
+/// array must be as long as `keys`. Collective. It takes the size of all arrays once more.
 template <sorting::Column Keys, class Compare, sorting::Column... Arrays>
   requires std::sortable<std::ranges::iterator_t<Keys>, Compare>
 void sort_by_key(sorting::Ranks ranks, Keys&& keys, Compare compare, Arrays&&... arrays) {
   using Key = std::ranges::range_value_t<Keys>;
   using Row = std::tuple<Key, std::ranges::range_value_t<Arrays>...>;
-  const auto key_of = [](const Row& row) -> const Key& { return std::get<0>(row); };
+  auto key_of = [](const Row& row) -> const Key& { return std::get<0>(row); };
   const sorting::Ordering<Row, Compare, decltype(key_of)> less{std::move(compare), key_of};
 
   ranks.run([&](Group& group) {
     const auto count = std::ranges::ssize(keys);
     sorting::check_lengths(count, {static_cast<std::size_t>(std::ranges::size(arrays))...});
     std::vector<Row> rows;
-    reserve_large(rows, count);
+    rows.reserve(count);
     for (std::ptrdiff_t i = 0; i < count; ++i) {
       rows.emplace_back(std::ranges::iter_move(std::ranges::begin(keys) + i),
                         std::ranges::iter_move(std::ranges::begin(arrays) + i)...);
     }
-    sorting::with_block(std::span(rows), less,
-                        [&](sorting::Block& block) { sorting::sample_sort(group, block); });
-    for (std::ptrdiff_t i = 0; i < count; ++i) {
-      std::apply(
-          [&](Key& key, auto&... values) {
-            std::ranges::begin(keys)[i] = std::move(key);
-            ((std::ranges::begin(arrays)[i] = std::move(values)), ...);
-          },
-          rows[i]);
+    const auto put_back = [&] {
+      for (std::ptrdiff_t i = 0; i < count; ++i) {
+        std::forward_as_tuple(std::ranges::begin(keys)[i], std::ranges::begin(arrays)[i]...) =
+            std::move(rows[i]);
+      }
+    };
+    try {
+      sorting::with_block(std::span(rows), less,
+                          [&](sorting::Block& block) { sorting::sample_sort(group, block); });
+    } catch (...) {
+      put_back();  // Another rank's mistake must not cost this one its data.
+      throw;
     }
+    put_back();
   });
 }
 

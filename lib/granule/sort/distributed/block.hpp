@@ -21,7 +21,7 @@ Signature signature_of() {
   return {codec::type_id<typename Less::Element>(), Less::natural ? natural : unknown};
 }
 
-/// Its size never changes, and all that it does is stable.
+/// All that it does is stable. Its size may change, but must be what it was by `commit`.
 class Block {
  public:
   virtual ~Block() = default;
@@ -43,7 +43,7 @@ class Block {
                                    bool with_ties) = 0;
 
   /// Sends the sorted elements as planned, and merges what arrives. Collective.
-  virtual void exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) = 0;
+  virtual void exchange_and_merge(Group& group, const Plan& plan) = 0;
 
   /// Leaves the result in the caller's elements, if it is not there yet. It is the last call.
   virtual void commit() {}

@@ -48,7 +48,7 @@ class BucketSort {
     starts_ = partition(records_, size_, *classifier_);
     work::each(records_.count, work::radix_level);
     global_starts_ = group_.all_reduce(starts_, std::plus{});
-    const std::vector<std::size_t> cuts = cut_between_ranks();
+    const std::vector<Place> cuts = cut_between_ranks();
     const std::vector<Task> buckets = exchange(cuts, group_.all_to_all(piece_sizes(cuts)));
     for (const Task& bucket : buckets) {
       sorter_.sort(bucket);
@@ -64,7 +64,7 @@ class BucketSort {
   }
 
   /// Only the buckets that straddle two ranks have to be sorted to find the cuts.
-  std::vector<std::size_t> cut_between_ranks() {
+  std::vector<Place> cut_between_ranks() {
     std::vector<Search> searches;
     std::size_t next_unsorted = 0;
     for (int rank = 1; rank < group_.size(); ++rank) {
@@ -80,14 +80,16 @@ class BucketSort {
       next_unsorted = bucket + 1;
     }
     RecordBlock partitioned(order_, records_);
-    return find_cuts(group_, partitioned, std::move(searches));
+    return find_cuts(group_, partitioned, std::move(searches), {shares_.total(), records_.count});
   }
 
   /// For each rank, how many records it gets from here for each of its buckets.
-  std::vector<std::vector<std::size_t>> piece_sizes(const std::vector<std::size_t>& cuts) const {
+  std::vector<std::vector<std::size_t>> piece_sizes(const std::vector<Place>& cuts) const {
     std::vector<std::vector<std::size_t>> sizes(group_.size());
     for (int rank = 0; rank < group_.size(); ++rank) {
-      const auto clip = [&](std::size_t at) { return std::clamp(at, cuts[rank], cuts[rank + 1]); };
+      const auto clip = [&](std::size_t at) {
+        return std::clamp(at, cuts[rank].local, cuts[rank + 1].local);
+      };
       const std::size_t last = bucket_at(shares_.start(rank + 1));
       for (std::size_t bucket = bucket_at(shares_.start(rank)); bucket <= last; ++bucket) {
         sizes[rank].push_back(clip(starts_[bucket + 1]) - clip(starts_[bucket]));
@@ -97,13 +99,14 @@ class BucketSort {
   }
 
   /// Gathers the pieces of each of this rank's buckets, in the order of their senders.
-  std::vector<Task> exchange(const std::vector<std::size_t>& cuts,
+  std::vector<Task> exchange(const std::vector<Place>& cuts,
                              const std::vector<std::vector<std::size_t>>& pieces) {
-    Plan plan;
+    Plan plan{.largest_kept_count = shares_.largest()};
     for (int rank = 0; rank < group_.size(); ++rank) {
       const std::size_t count = std::reduce(pieces[rank].begin(), pieces[rank].end());
       if (count > 0) plan.receives.push_back({rank, count});
-      if (cuts[rank + 1] > cuts[rank]) plan.sends.push_back({rank, cuts[rank + 1] - cuts[rank]});
+      if (cuts[rank + 1].local > cuts[rank].local)
+        plan.sends.push_back({rank, cuts[rank + 1].local - cuts[rank].local});
     }
     const std::size_t first = bucket_at(shares_.start(group_.rank()));
     std::vector<std::vector<Stretch>> targets(plan.receives.size());
@@ -115,9 +118,10 @@ class BucketSort {
         if (count > 0) targets[i].push_back({end, count});
         end += count;
       }
-      buckets.push_back({{records_.data + start * size_, end - start}, classifier_->depth(first + bucket)});
+      buckets.push_back(
+          {{records_.data + start * size_, end - start}, classifier_->depth(first + bucket)});
     }
-    exchange_in_place(group_, shares_, plan, records_, size_, std::move(targets));
+    exchange_in_place(group_, plan, records_, size_, std::move(targets));
     return buckets;
   }
 
@@ -134,7 +138,8 @@ class BucketSort {
 
 }  // namespace
 
-bool sort_by_buckets(Group& group, const RecordOrder& order, Records records, const Shares& shares) {
+bool sort_by_buckets(Group& group, const RecordOrder& order, Records records,
+                     const Shares& shares) {
   BucketSort sort(group, order, records, shares);
   if (!sort.fit_classifier()) return false;
   sort.run();

@@ -39,7 +39,8 @@ auto transfer_parcels(Group& group, const Plan& plan, const Make& make) {
       to == group.rank() ? void(own = &made[i]) : link.post(to, made[i]);
     }
     for (const Parcel& parcel : plan.receives) {
-      arrived.push_back(parcel.rank == group.rank() ? std::move(*own) : link.receive<Goods>(parcel.rank));
+      arrived.push_back(parcel.rank == group.rank() ? std::move(*own)
+                                                    : link.receive<Goods>(parcel.rank));
     }
   });
   return arrived;

@@ -55,18 +55,18 @@ using OrderingOf = Ordering<std::ranges::range_value_t<Range>, Compare, Project>
 /// Calls `body(block)`.
 template <class Less>
 void with_block(std::span<typename Less::Element> elements, const Less& less, const auto& body) {
-  if constexpr (is_record<typename Less::Element>) {
-    const OrderFor<Less> order(less);
-    RecordBlock block(order, {bytes_of(elements), elements.size()}, signature_of<Less>());
-    body(block);
-  } else if constexpr (std::same_as<typename Less::Element, std::string> && Less::bare && Less::natural) {
-    const std::unique_ptr<Block> block = text_block(elements, Less::descending);
-    body(*block);
-    block->commit();
-  } else {
-    ObjectBlock<Less> block(less, elements);
+  using T = Less::Element;
+  const auto use = [&](Block&& block) {
     body(block);
     block.commit();
+  };
+  if constexpr (is_record<T>) {
+    use(RecordBlock(OrderFor<Less>(less), {bytes_of(elements), elements.size()},
+                    signature_of<Less>()));
+  } else if constexpr (std::same_as<T, std::string> && Less::bare && Less::natural) {
+    use(std::move(*text_block(elements, Less::descending)));
+  } else {
+    use(ObjectBlock<Less>(less, elements));
   }
 }
 

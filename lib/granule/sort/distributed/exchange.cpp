@@ -56,7 +56,9 @@ std::vector<Slice> lay_out(const std::vector<Parcel>& parcels, std::byte* data, 
 
 /// What a round moves of so many records.
 Stretch part_of(std::size_t count, std::size_t round, std::size_t rounds) {
-  const auto start = [=](std::size_t i) { return count / rounds * i + count % rounds * i / rounds; };
+  const auto start = [=](std::size_t i) {
+    return count / rounds * i + count % rounds * i / rounds;
+  };
   return {start(round), start(round + 1) - start(round)};
 }
 
@@ -81,11 +83,12 @@ void transfer_records(Group& group, const Plan& plan, std::size_t record_size, s
 }
 
 // Each round moves the same fraction of every parcel, so it frees as much room as it fills.
-void exchange_in_place(Group& group, const Shares& shares, const Plan& plan, Records records,
-                       std::size_t record_size, std::vector<std::vector<Stretch>> targets) {
+void exchange_in_place(Group& group, const Plan& plan, Records records, std::size_t record_size,
+                       std::vector<std::vector<Stretch>> targets) {
   if (plan.moves_nothing(group.rank())) return;
   const std::size_t round_bytes = std::max(least_round_bytes, least_message_bytes * group.size());
-  const std::size_t rounds = (shares.largest() * record_size + round_bytes - 1) / round_bytes;
+  const std::size_t rounds =
+      (*plan.largest_kept_count * record_size + round_bytes - 1) / round_bytes;
   Scratch storage;
   auto* inbox = storage.reserve<std::byte>(
       std::min(records.count / rounds + plan.receives.size(), records.count) * record_size);

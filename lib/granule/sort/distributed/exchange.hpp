@@ -17,9 +17,9 @@ struct Stretch {
 void transfer_records(Group& group, const Plan& plan, std::size_t record_size, std::byte* from,
                       std::byte* to);
 
-/// Carries out a plan that keeps the `shares`, with no second array. Collective. The parcel
+/// Carries out a plan that keeps all counts, with no second array. Collective. The parcel
 /// `plan.receives[i]` fills the stretches `targets[i]`, one after another.
-void exchange_in_place(Group& group, const Shares& shares, const Plan& plan, Records records,
-                       std::size_t record_size, std::vector<std::vector<Stretch>> targets);
+void exchange_in_place(Group& group, const Plan& plan, Records records, std::size_t record_size,
+                       std::vector<std::vector<Stretch>> targets);
 
 }  // namespace granule::sorting

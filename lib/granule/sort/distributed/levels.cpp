@@ -1,6 +1,8 @@
-// A level cuts the ranks into parts, and the elements into ranges of exactly the parts' sizes. Each
-// part lays out the pieces that it is sent in the order of their senders, and fills each of its
-// ranks to the count that it had. So counts never change, and equal elements keep their order.
+// A level cuts the ranks into parts, and the elements into a range for each. A part lays out the
+// pieces that it is sent in the order of their senders, so equal elements keep their order.
+//
+// Exact cuts let every rank keep its count, but take many rounds to find. For small blocks on many
+// ranks it is cheaper to cut loosely, after one round, and to shift the sorted elements at the end.
 #include <granule/sort/distributed/levels.hpp>
 
 #include <algorithm>
@@ -12,15 +14,19 @@
 namespace granule::sorting {
 namespace {
 
-/// Up to this many messages cost less than another level's rounds of selection.
+/// Up to this many messages cost less than another level's collectives.
 constexpr std::uint64_t cheap_fan_out = 64;
-/// A message this large costs more for its bytes than for being a message.
-constexpr std::uint64_t worthwhile_message = 2048;
+/// A part that gets this much from each rank pays for its message and for the search for its cut.
+constexpr std::uint64_t worthwhile_message = 32 << 10;
+constexpr int least_loose_ranks = 5;
+constexpr std::uint64_t most_loose_bytes = 1 << 20;
 
-int choose_fan_out(const Shares& shares, std::size_t element_size) {
+Strategy choose_strategy(const Shares& shares, std::size_t element_size) {
   const std::uint64_t block_bytes = shares.total() / shares.ranks() * element_size;
-  return static_cast<int>(std::min<std::uint64_t>(
-      std::max(cheap_fan_out, block_bytes / worthwhile_message), shares.ranks()));
+  const auto fan_out = std::max(cheap_fan_out, block_bytes / worthwhile_message);
+  return {
+      static_cast<int>(std::min<std::uint64_t>(fan_out, shares.ranks())),
+      shares.ranks() >= least_loose_ranks && shares.largest() * element_size <= most_loose_bytes};
 }
 
 /// The fewest parts that finish in as few levels as `fan_out` parts would.
@@ -30,52 +36,88 @@ int parts_for(int ranks, int fan_out) {
   return std::max(2, static_cast<int>(std::ceil(std::pow(ranks, 1.0 / levels) - 1e-6)));
 }
 
-}  // namespace
-
-void merge_blocks(Group& group, Block& block, const Shares& shares, int fan_out) {
-  if (group.size() == 1) return;
-  const int parts = parts_for(group.size(), fan_out);
-  const Shares members = Shares::even(group.size(), parts);
-  const auto part_start = [&](int part) { return shares.start(static_cast<int>(members.start(part))); };
-
-  std::vector<Search> searches;
-  searches.reserve(parts - 1);
-  for (int part = 1; part < parts; ++part) {
-    searches.push_back({part_start(part), {0, 0}, {shares.total(), block.size()}});
+/// Spreads the elements between each two cuts evenly over the members of their part.
+Shares spread_over_members(const std::vector<Place>& cuts, const Shares& members) {
+  std::vector<std::uint64_t> starts;
+  for (int part = 0; part < members.ranks(); ++part) {
+    const auto count = static_cast<int>(members.count(part));
+    const Shares even = Shares::even(cuts[part + 1].global - cuts[part].global, count);
+    for (int i = 0; i < count; ++i) starts.push_back(cuts[part].global + even.start(i));
   }
-  const std::vector<std::size_t> cuts = find_cuts(group, block, std::move(searches));
-
-  std::vector<std::uint64_t> pieces(parts);
-  for (int part = 0; part < parts; ++part) pieces[part] = cuts[part + 1] - cuts[part];
-  const bool last_level = parts == group.size();
-  std::vector<std::uint64_t> before(parts);
-  if (!last_level) before = group.exclusive_scan(pieces, before, std::plus{});
-  std::vector<Parcel> sends;
-  for (int part = 0; part < parts; ++part) {
-    shares.add_holders(part_start(part) + before[part], pieces[part], sends);
-  }
-  block.exchange_and_merge(group, shares, announce(group, std::move(sends)));
-  if (last_level) return;
-
-  int part = 0;
-  while (std::cmp_less_equal(members.start(part + 1), group.rank())) ++part;
-  const auto first = static_cast<int>(members.start(part));
-  const auto count = static_cast<int>(members.count(part));
-  Group subgroup = group.subgroup(first, count);
-  merge_blocks(subgroup, block, shares.part(first, count), fan_out);
+  starts.push_back(cuts.back().global);
+  return Shares(std::move(starts));
 }
 
-void sample_sort(Group& group, Block& block, int fan_out) {
+/// Sends each part its piece of the block.
+std::vector<Parcel> deal(Group& group, const std::vector<Place>& cuts, const Shares& shares) {
+  const std::size_t parts = cuts.size() - 1;
+  std::vector<std::uint64_t> pieces(parts);
+  for (std::size_t i = 0; i < parts; ++i) pieces[i] = cuts[i + 1].local - cuts[i].local;
+  std::vector<std::uint64_t> before(parts);
+  if (std::cmp_less(parts, group.size()))
+    before = group.exclusive_scan(pieces, before, std::plus{});
+  std::vector<Parcel> sends;
+  for (std::size_t i = 0; i < parts; ++i) {
+    shares.add_holders(cuts[i].global + before[i], pieces[i], sends);
+  }
+  return sends;
+}
+
+/// Returns the position of the block's first element in the sorted whole.
+std::uint64_t merge_in_levels(Group group, Block& block, Shares shares, Strategy strategy) {
+  std::uint64_t offset = 0;
+  while (group.size() > 1) {
+    const int parts = parts_for(group.size(), strategy.fan_out);
+    const Shares members = Shares::even(group.size(), parts);
+    if (strategy.loose) shares = Shares::even(shares.total(), group.size());
+    const Place end{shares.total(), block.size()};
+    std::vector<Search> searches;
+    for (int part = 1; part < parts; ++part) {
+      searches.push_back({shares.start(static_cast<int>(members.start(part))),
+                          {0, 0},
+                          end,
+                          strategy.loose ? shares.total() / parts / 2 : 0});
+    }
+    const std::vector<Place> cuts = find_cuts(group, block, std::move(searches), end);
+    if (strategy.loose) shares = spread_over_members(cuts, members);
+    Plan plan = announce(group, deal(group, cuts, shares));
+    if (!strategy.loose) plan.largest_kept_count = shares.largest();
+    block.exchange_and_merge(group, plan);
+
+    const int part = members.holder_of(group.rank());
+    const auto first = static_cast<int>(members.start(part));
+    const auto count = static_cast<int>(members.count(part));
+    offset += shares.start(first);
+    shares = shares.part(first, count);
+    group = group.subgroup(first, count);
+  }
+  return offset;
+}
+
+}  // namespace
+
+void merge_blocks(Group& group, Block& block, const Shares& shares, Strategy strategy) {
+  const std::uint64_t offset = merge_in_levels(group, block, shares, strategy);
+  if (!strategy.loose) return;
+  std::vector<Parcel> sends;
+  shares.add_holders(offset, block.size(), sends);
+  block.exchange_and_merge(group, announce(group, std::move(sends)));
+}
+
+void sample_sort(Group& group, Block& block, std::optional<Strategy> strategy) {
   const bool sorted = block.sort_if_easy();
   if (group.size() == 1) {
     if (!sorted) block.sort();
     return;
   }
   const auto [shares, all_sorted] = take_census(group, block.size(), block.signature(), sorted);
-  if (fan_out == 0) fan_out = choose_fan_out(shares, block.element_size());
-  if (fan_out >= group.size() && block.sort_by_shortcut(group, shares, all_sorted)) return;
+  if (!strategy) {
+    strategy = choose_strategy(shares, block.element_size());
+    const bool one_exact_level = strategy->fan_out == group.size() && !strategy->loose;
+    if (one_exact_level && block.sort_by_shortcut(group, shares, all_sorted)) return;
+  }
   if (!sorted) block.sort();
-  merge_blocks(group, block, shares, fan_out);
+  merge_blocks(group, block, shares, *strategy);
 }
 
 }  // namespace granule::sorting

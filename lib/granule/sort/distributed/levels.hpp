@@ -1,15 +1,23 @@
 // Sample sort, in as many levels as the number of ranks and the size of their blocks call for.
 #pragma once
 
+#include <optional>
+
 #include <granule/sort/distributed/block.hpp>
 
 namespace granule::sorting {
 
-/// Sorts the blocks of all ranks as one sequence, stably. Collective. `fan_out` is the most parts
-/// that a level cuts a group into; 0 leaves the choice to the sort.
-void sample_sort(Group& group, Block& block, int fan_out = 0);
+struct Strategy {
+  /// The most parts that a level cuts a group into.
+  int fan_out;
+  /// Whether counts may drift until the end, which saves rounds of messages but takes memory.
+  bool loose = false;
+};
+
+/// Sorts the blocks of all ranks as one sequence, stably. Collective.
+void sample_sort(Group& group, Block& block, std::optional<Strategy> strategy = std::nullopt);
 
 /// The same, for blocks that are each sorted already.
-void merge_blocks(Group& group, Block& block, const Shares& shares, int fan_out);
+void merge_blocks(Group& group, Block& block, const Shares& shares, Strategy strategy);
 
 }  // namespace granule::sorting

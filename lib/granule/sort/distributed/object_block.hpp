@@ -22,7 +22,7 @@ class ObjectBlock final : public Block {
     std::iota(order_.begin(), order_.end(), elements.data());
   }
 
-  std::size_t size() const override { return elements_.size(); }
+  std::size_t size() const override { return order_.size(); }
   std::size_t element_size() const override { return sizeof(T); }
   Signature signature() const override { return signature_of<Less>(); }
 
@@ -47,10 +47,11 @@ class ObjectBlock final : public Block {
                                  Indirect<Less>{less_});
   }
 
-  void exchange_and_merge(Group& group, const Shares& /*shares*/, const Plan& plan) override {
+  void exchange_and_merge(Group& group, const Plan& plan) override {
     if (plan.moves_nothing(group.rank())) return;
     std::vector<std::vector<T>> runs = transfer_parcels(
         group, plan, [&](std::size_t first, std::size_t count) { return take(first, count); });
+    order_.resize(plan.received_count());
     work::tree(size(), runs.size(), work::branching_comparison);
     while (runs.size() > 2) {
       std::vector<std::vector<T>> merged((runs.size() + 1) / 2);
@@ -62,12 +63,18 @@ class ObjectBlock final : public Block {
       runs = std::move(merged);
     }
     runs.resize(2);
-    merge(std::move(runs[0]), std::move(runs[1]), elements_.begin());
-    std::iota(order_.begin(), order_.end(), elements_.data());
+    away_.clear();
+    if (size() == elements_.size()) {
+      merge(std::move(runs[0]), std::move(runs[1]), elements_.begin());
+    } else {
+      merge(std::move(runs[0]), std::move(runs[1]), std::back_inserter(away_));
+    }
+    std::iota(order_.begin(), order_.end(), away_.empty() ? elements_.data() : away_.data());
   }
 
   void commit() override {
-    if (!std::ranges::is_sorted(order_)) std::ranges::move(take(0, size()), elements_.begin());
+    if (away_.empty() && std::ranges::is_sorted(order_)) return;
+    std::ranges::move(take(0, size()), elements_.begin());
   }
 
  private:
@@ -89,6 +96,7 @@ class ObjectBlock final : public Block {
 
   const Less& less_;
   std::span<T> elements_;
+  std::vector<T> away_;  // Stands in for the elements while their count is another.
   std::vector<T*> order_;
 };
 

@@ -44,15 +44,26 @@ std::size_t RecordBlock::count_before(codec::Reader& pivot, std::size_t begin, s
                              pivot_.hold({pivot.take(size_), size_}), with_ties);
 }
 
-void RecordBlock::exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) {
-  std::vector<std::vector<Stretch>> targets;
-  std::size_t end = 0;
-  for (const Parcel& parcel : plan.receives) {
-    targets.push_back({{end, parcel.count}});
-    end += parcel.count;
+void RecordBlock::exchange_and_merge(Group& group, const Plan& plan) {
+  if (plan.moves_nothing(group.rank())) return;
+  if (plan.largest_kept_count) {
+    std::vector<std::vector<Stretch>> targets;
+    for (std::size_t first = 0; const Parcel& parcel : plan.receives) {
+      targets.push_back({{std::exchange(first, first + parcel.count), parcel.count}});
+    }
+    exchange_in_place(group, plan, records_, size_, std::move(targets));
+  } else {
+    Scratch& unused = away_[away_[0].data() == records_.data ? 1 : 0];
+    const std::size_t count = plan.received_count();
+    const Records arrived{unused.reserve<std::byte>(count * size_), count};
+    transfer_records(group, plan, size_, records_.data, arrived.data);
+    records_ = arrived;
   }
-  exchange_in_place(group, shares, plan, records_, size_, std::move(targets));
   merge_parcels(plan.receives);
+}
+
+void RecordBlock::commit() {
+  if (records_.data != home_) std::copy_n(records_.data, size() * size_, home_);
 }
 
 void RecordBlock::merge_parcels(const std::vector<Parcel>& parcels) {
@@ -104,8 +115,8 @@ void RecordBlock::trade_whole_blocks(Group& pair, const Shares& shares) {
   if (is_lower) {
     order_.merge({lower.data, stay}, {upper.data, cross}, records_.data);
   } else {
-    order_.merge({lower.data + stay * size_, cross}, {upper.data + cross * size_, upper.count - cross},
-                 records_.data);
+    order_.merge({lower.data + stay * size_, cross},
+                 {upper.data + cross * size_, upper.count - cross}, records_.data);
   }
   work::each(size(), work::branchless_comparison);
 }

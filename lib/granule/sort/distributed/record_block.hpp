@@ -13,7 +13,11 @@ void sort_records(const RecordOrder& order, Records records);
 class RecordBlock final : public Block {
  public:
   RecordBlock(const RecordOrder& order, Records records, Signature signature = {})
-      : order_(order), records_(records), size_(order.record_size), signature_(signature) {}
+      : order_(order),
+        home_(records.data),
+        records_(records),
+        size_(order.record_size),
+        signature_(signature) {}
 
   std::size_t size() const override { return records_.count; }
   std::size_t element_size() const override { return size_; }
@@ -23,7 +27,8 @@ class RecordBlock final : public Block {
   void write_pivot(std::size_t index, codec::Writer& writer) const override;
   std::size_t count_before(codec::Reader& pivot, std::size_t begin, std::size_t end,
                            bool with_ties) override;
-  void exchange_and_merge(Group& group, const Shares& shares, const Plan& plan) override;
+  void exchange_and_merge(Group& group, const Plan& plan) override;
+  void commit() override;
   bool sort_by_shortcut(Group& group, const Shares& shares, bool all_sorted) override;
 
   /// Merges sorted parcels that lie one after another.
@@ -34,10 +39,12 @@ class RecordBlock final : public Block {
   void trade_whole_blocks(Group& pair, const Shares& shares);
 
   const RecordOrder& order_;
-  Records records_;
+  std::byte* home_;
+  Records records_;  // At home, or else in one of `away_`.
   std::size_t size_;
   Signature signature_;
   bool sorted_ = false;
+  std::array<Scratch, 2> away_;
   Scratch pivot_;
 };
 

@@ -11,7 +11,7 @@
 namespace granule::sorting {
 namespace {
 
-constexpr std::size_t least_pivots_per_target = 8;
+constexpr std::size_t least_pivots_per_target = 10;
 /// A round's latency grows with the depth of its collectives, and so does the sample worth drawing.
 constexpr std::size_t pivots_per_hop = 32;
 
@@ -104,15 +104,13 @@ class Selection {
 
 }  // namespace
 
-std::vector<std::size_t> find_cuts(Group& group, Block& block, std::vector<Search> searches) {
+std::vector<Place> find_cuts(Group& group, Block& block, std::vector<Search> searches, Place end) {
   for (Selection selection(group, block, searches); selection.round();) {
   }
-  std::vector<std::size_t> cuts(searches.size() + 2, block.size());
-  cuts.front() = 0;
-  std::ranges::transform(searches, cuts.begin() + 1, [](const Search& search) {
-    return search.low.global == search.target ? search.low.local : search.high.local;
-  });
-  if (!std::ranges::is_sorted(cuts)) throw_inconsistent_order();
+  std::vector<Place> cuts(searches.size() + 2, end);
+  cuts.front() = {0, 0};
+  std::ranges::transform(searches, cuts.begin() + 1, &Search::nearest);
+  if (!std::ranges::is_sorted(cuts, {}, &Place::local)) throw_inconsistent_order();
   return cuts;
 }
 

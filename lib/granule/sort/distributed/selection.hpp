@@ -16,13 +16,16 @@ struct Search {
   std::uint64_t target;
   Place low;
   Place high;
+  /// How far from the target a place may be.
+  std::uint64_t tolerance = 0;
 
-  bool done() const { return low.global == target || high.global == target; }
+  Place nearest() const { return target - low.global <= high.global - target ? low : high; }
+  bool done() const { return std::min(target - low.global, high.global - target) <= tolerance; }
 };
 
-/// Returns 0, the local place of each target, and the block's size. Collective; the targets must
+/// Returns the start, the place of each target, and the `end`. Collective; the targets must
 /// not fall, and must match on all ranks. Each round draws a few pivots for each target from the
 /// whole group, so a sample's size does not grow with the number of ranks that feed it.
-std::vector<std::size_t> find_cuts(Group& group, Block& block, std::vector<Search> searches);
+std::vector<Place> find_cuts(Group& group, Block& block, std::vector<Search> searches, Place end);
 
 }  // namespace granule::sorting

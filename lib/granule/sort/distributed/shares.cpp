@@ -36,6 +36,10 @@ std::uint64_t Shares::largest() const {
   return most;
 }
 
+int Shares::holder_of(std::uint64_t position) const {
+  return static_cast<int>(std::ranges::upper_bound(starts_, position) - starts_.begin()) - 1;
+}
+
 bool Shares::only_tail_is_short() const {
   const std::uint64_t block = largest();
   for (int rank = 0; rank < ranks(); ++rank) {
@@ -53,9 +57,9 @@ Shares Shares::part(int first, int ranks) const {
 void Shares::add_holders(std::uint64_t first, std::uint64_t count,
                          std::vector<Parcel>& parcels) const {
   for (const std::uint64_t last = first + count; first < last;) {
-    const auto next = std::ranges::upper_bound(starts_, first);
-    const std::uint64_t end = std::min(*next, last);
-    parcels.push_back({static_cast<int>(next - starts_.begin()) - 1, end - first});
+    const int rank = holder_of(first);
+    const std::uint64_t end = std::min(start(rank + 1), last);
+    parcels.push_back({rank, end - first});
     first = end;
   }
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Parcel {
 struct Plan {
   std::vector<Parcel> sends;
   std::vector<Parcel> receives;
+  /// The largest block of any rank, if all keep their counts. They can then exchange in place.
+  std::optional<std::uint64_t> largest_kept_count;
 
   bool moves_nothing(int rank) const;
   std::size_t received_count() const;
@@ -39,6 +42,7 @@ class Shares {
   std::uint64_t count(int rank) const { return starts_[rank + 1] - starts_[rank]; }
   std::uint64_t total() const { return starts_.back(); }
   std::uint64_t largest() const;
+  int holder_of(std::uint64_t position) const;
 
   /// Whether all blocks but the last that holds anything are as large as the largest.
   bool only_tail_is_short() const;

@@ -25,7 +25,8 @@ std::string pack(std::span<const std::string_view> texts) {
     if (i + prefetch_lead < texts.size()) __builtin_prefetch(texts[i + prefetch_lead].data());
     const std::size_t size = texts[i].size();
     *out++ = static_cast<char>(std::min(size, long_text));
-    if (size >= long_text) out = std::copy_n(reinterpret_cast<const char*>(&size), sizeof size, out);
+    if (size >= long_text)
+      out = std::copy_n(reinterpret_cast<const char*>(&size), sizeof size, out);
     out = std::copy_n(texts[i].data(), size, out);
   }
   return packed;
@@ -92,9 +93,7 @@ class TextBlock final : public Block {
 
  public:
   explicit TextBlock(std::span<std::string> strings)
-      : strings_(strings),
-        texts_(strings.begin(), strings.end()),
-        views_(order_, {reinterpret_cast<std::byte*>(texts_.data()), texts_.size()}) {}
+      : strings_(strings), texts_(strings.begin(), strings.end()) {}
 
   std::size_t size() const override { return texts_.size(); }
   std::size_t element_size() const override { return sizeof(std::string); }
@@ -102,8 +101,8 @@ class TextBlock final : public Block {
     return signature_of<Ordering<std::string, Compare, std::identity>>();
   }
 
-  bool sort_if_easy() override { return views_.sort_if_easy(); }
-  void sort() override { views_.sort(); }
+  bool sort_if_easy() override { return views().sort_if_easy(); }
+  void sort() override { views().sort(); }
 
   void write_pivot(std::size_t index, codec::Writer& writer) const override {
     codec::encode(writer, texts_[index]);
@@ -115,14 +114,15 @@ class TextBlock final : public Block {
         texts_.data() + begin, end - begin, codec::decode<std::string>(pivot), with_ties, less_);
   }
 
-  void exchange_and_merge(Group& group, const Shares& /*shares*/, const Plan& plan) override {
+  void exchange_and_merge(Group& group, const Plan& plan) override {
     if (plan.moves_nothing(group.rank())) return;
     parcels_ = transfer_parcels(group, plan, [&](std::size_t first, std::size_t count) {
       return pack(std::span(texts_).subspan(first, count));
     });
+    texts_.resize(plan.received_count());
     std::string_view* next = texts_.data();
     for (const std::string& parcel : parcels_) next = unpack(parcel, next);
-    views_.merge_parcels(plan.receives);
+    views().merge_parcels(plan.receives);
   }
 
   void commit() override {
@@ -138,12 +138,13 @@ class TextBlock final : public Block {
   }
 
  private:
+  RecordBlock views() { return {order_, {reinterpret_cast<std::byte*>(texts_.data()), size()}}; }
+
   Less less_{};
   TypedWordOrder<Less> order_{less_};
   std::span<std::string> strings_;
   std::vector<std::string> parcels_;
   std::vector<std::string_view> texts_;  // Of the parcels, or at first of the strings.
-  RecordBlock views_;
 };
 
 }  // namespace

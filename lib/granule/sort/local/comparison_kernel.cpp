@@ -63,9 +63,12 @@ class ComparisonKernel final : public Kernel {
     return std::clamp<std::size_t>((std::size_t{256} << 10) / order_.record_size, 1, 4096);
   }
 
-  std::size_t finish_limit() const override { return std::max<std::size_t>(32 * bucket_size(), 64); }
+  std::size_t finish_limit() const override {
+    return std::max<std::size_t>(32 * bucket_size(), 64);
+  }
 
-  std::unique_ptr<Classifier> fit(std::span<const std::byte> sample, std::size_t /*depth*/, std::size_t buckets) override {
+  std::unique_ptr<Classifier> fit(std::span<const std::byte> sample, std::size_t /*depth*/,
+                                  std::size_t buckets) override {
     Scratch storage;
     const Records records{storage.hold(sample), sample.size() / order_.record_size};
     sort(records);

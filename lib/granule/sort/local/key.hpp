@@ -54,7 +54,8 @@ struct Layout<Key> {
   template <bool Descending>
   static Word window(Key key, std::ptrdiff_t start) {
     using Limits = std::numeric_limits<Key>;
-    const Word bits = Descending ? Word(Limits::max()) - Word(key) : Word(key) - Word(Limits::min());
+    const Word bits =
+        Descending ? Word(Limits::max()) - Word(key) : Word(key) - Word(Limits::min());
     return field_window(bits, bytes, start);
   }
 };

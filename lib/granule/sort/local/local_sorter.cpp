@@ -66,7 +66,8 @@ void LocalSorter::sort(Task task) {
 void LocalSorter::split(Task task) {
   const Records records = task.records;
   const std::size_t buckets = buckets_for(records.count);
-  const auto drawn = sample(records, std::max<std::size_t>(records.count / (oversampling * buckets), 1));
+  const auto drawn =
+      sample(records, std::max<std::size_t>(records.count / (oversampling * buckets), 1));
   const auto classifier = kernel_->fit(drawn, task.depth, buckets);
 
   if (const auto bucket = only_bucket(records, size_, *classifier)) {

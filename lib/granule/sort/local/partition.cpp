@@ -18,7 +18,8 @@ constexpr std::size_t all_buffers_bytes = std::size_t{512} << 10;
 constexpr std::size_t least_block_bytes = 1024;
 
 std::size_t records_in_block(std::size_t count, std::size_t size, std::size_t buckets) {
-  const std::size_t bytes = std::clamp<std::size_t>(all_buffers_bytes / buckets, least_block_bytes, 4096);
+  const std::size_t bytes =
+      std::clamp<std::size_t>(all_buffers_bytes / buckets, least_block_bytes, 4096);
   const std::size_t least = (count >> 32) + 1;  // Blocks are numbered in 32 bits.
   return std::max((bytes + size - 1) / size, least);
 }
@@ -73,7 +74,8 @@ class Partitioner {
       const std::size_t in_blocks = block_counts[i] * bytes;
       blocks -= in_blocks;
       if (bucket != blocks) std::memmove(bucket, blocks, in_blocks);
-      if (buffered_[i] > 0) std::memcpy(bucket + in_blocks, buffers_ + i * bytes, buffered_[i] * size_);
+      if (buffered_[i] > 0)
+        std::memcpy(bucket + in_blocks, buffers_ + i * bytes, buffered_[i] * size_);
     }
     return starts;
   }

@@ -27,6 +27,8 @@ class Scratch {
     return static_cast<T*>(area_.data.get());
   }
 
+  const void* data() const { return area_.data.get(); }
+
   /// A copy of `bytes`, aligned for any record.
   std::byte* hold(std::span<const std::byte> bytes) {
     auto* copy = reserve<std::byte>(bytes.size());

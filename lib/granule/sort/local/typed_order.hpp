@@ -93,7 +93,8 @@ class TypedWordOrder final : public TypedOrder<Less, WordOrder> {
   }
 
   /// Fetches an element well ahead, and the text of one that has had time to arrive.
-  void prefetch([[maybe_unused]] const T* next, [[maybe_unused]] std::size_t left, [[maybe_unused]] std::size_t depth) const {
+  void prefetch([[maybe_unused]] const T* next, [[maybe_unused]] std::size_t left,
+                [[maybe_unused]] std::size_t depth) const {
     [[maybe_unused]] constexpr std::size_t ahead = 16;
     if constexpr (std::is_pointer_v<T>) {
       if (left > 2 * ahead) __builtin_prefetch(next[2 * ahead]);

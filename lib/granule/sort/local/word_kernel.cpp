@@ -61,18 +61,19 @@ class WordKernel final : public Kernel {
 
   std::size_t finish_limit() const override { return std::max<std::size_t>(8 * bucket_size(), 64); }
 
-  std::unique_ptr<Classifier> fit(std::span<const std::byte> sample, std::size_t depth, std::size_t buckets) override {
+  std::unique_ptr<Classifier> fit(std::span<const std::byte> sample, std::size_t depth,
+                                  std::size_t buckets) override {
     const std::size_t count = sample.size() / size_;
     Word* words = words_.reserve<Word>(count);
     load_words(order_, {staged_.hold(sample), count}, depth, words);
     words = sort_words(words, spare_.reserve<Word>(count), count, range_of(words, count));
-    return std::make_unique<WordClassifier>(order_, depth,
-                                            WordSplitters({words, count}, buckets));
+    return std::make_unique<WordClassifier>(order_, depth, WordSplitters({words, count}, buckets));
   }
 
   void finish(Task task, std::vector<Task>& unfinished) override {
     Word* words = words_.reserve<Word>(task.records.count);
-    if (order_.format.number != KeyFormat::Number::none && sort_numbers(task.records, words)) return;
+    if (order_.format.number != KeyFormat::Number::none && sort_numbers(task.records, words))
+      return;
     while (task.depth != settled) {
       load_words(order_, task.records, task.depth, words);
       const WordRange range = range_of(words, task.records.count);
@@ -103,8 +104,9 @@ class WordKernel final : public Kernel {
     const int dropped_bits = std::max(static_cast<int>(std::bit_width(span)) + index_bits - 64, 0);
     const Word index_mask = (Word{1} << index_bits) - 1;
     words_to_tags(words, count, range.min, dropped_bits, index_bits);
-    const Word* tags = sort_words(words, spare_.reserve<Word>(count), count,
-                                  {0, (span >> dropped_bits << index_bits) | index_mask}, index_bits);
+    const Word* tags =
+        sort_words(words, spare_.reserve<Word>(count), count,
+                   {0, (span >> dropped_bits << index_bits) | index_mask}, index_bits);
 
     const std::byte* staged = staged_.hold({out.records.data, count * size_});
     with_record_size(size_, [=, from = staged, to = out.records.data](auto size) {

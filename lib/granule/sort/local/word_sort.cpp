@@ -147,7 +147,8 @@ struct RadixSort {
     const int open_bits = static_cast<int>(std::bit_width((range.max - range.min) >> sorted_bits));
     if (open_bits == 0) return words;
     const int count_bits = static_cast<int>(std::bit_width(count - 1));
-    if (open_bits <= std::min(count_bits, max_digit_bits) + 1) return one_pass(range.min, open_bits);
+    if (open_bits <= std::min(count_bits, max_digit_bits) + 1)
+      return one_pass(range.min, open_bits);
     const int bits = std::min({open_bits, count_bits + 7, 2 * max_digit_bits});
     return two_passes(range.min, sorted_bits + open_bits - bits, bits);
   }

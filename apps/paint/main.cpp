@@ -1,8 +1,5 @@
 #include <fmt/format.h>
-#include <malloc.h>
 
-#include <climits>
-#include <cstdlib>
 #include <filesystem>
 #include <granule/core.hpp>
 #include <granule/files/file.hpp>
@@ -12,6 +9,7 @@
 #include "common/draft_guard.hpp"
 #include "common/progress.hpp"
 #include "paint/arguments.hpp"
+#include "paint/tuning.hpp"
 #include "paint/window.hpp"
 
 namespace app {
@@ -83,23 +81,15 @@ int paint(const PaintArguments& arguments) {
   return 0;
 }
 
-/// Frames are freed as fast as they are made, and fresh pages for each would cost a tenth of the
-/// time.
-void recycle_frames() {
-#ifdef M_MMAP_MAX
-  ::mallopt(M_MMAP_MAX, 0);
-  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
-#endif
-}
-
 int paint_main(int argc, char** argv) {
   auto arguments = parse_paint_arguments(argc, argv);
   if (!arguments) return 0;
   recycle_frames();
-  skip_network_probing();
+  shorten_mpi_start();
   granule::Environment mpi;
   // Under another MPI's launcher each process takes itself for the whole job. One is enough.
   if (mpi.size() == 1 && !speaks_for_job()) return 0;
+  pool_cores();
   // An error is printed before MPI ends, since the first rank to exit with one ends the job.
   return run_command(command_name, [&] { return paint(*arguments); });
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+// What the program does to its own process for speed, and a library must not.
+
+namespace app {
+
+/// Call it before MPI starts. Spares a job on one machine most of Open MPI's start.
+void shorten_mpi_start();
+
+/// Keeps freed memory for the next frame: fresh pages for each would cost a tenth of the time.
+void recycle_frames();
+
+/// Collective. Lets each rank, and the threads that it starts, run on the cores of all the job's
+/// ranks on its machine. mpirun may bind each to one core, and the encoder needs more than its
+/// share.
+void pool_cores();
+
+}  // namespace app

@@ -44,7 +44,7 @@ void read_frames(const PaintArguments& arguments, stream::Output<Frame>& out) {
       out.write(std::move(*frame));
     }
   } catch (const video::DamagedVideo& error) {
-    throw granule::Error(fmt::format("{}; --salvage paints what can be read", error.what()));
+    throw granule::Error(fmt::format("{}; --salvage may get frames from it", error.what()));
   }
 }
 

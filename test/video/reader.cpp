@@ -100,6 +100,7 @@ TEST_CASE("the reader refuses what is not a video") {
   }
   CHECK_THROWS_WITH(read_all(folder.write("diary.png", prose)), contains("Invalid PNG"));
   CHECK_THROWS_WITH(read_all(folder / "absent.mp4"), contains("No such file"));
+  CHECK_THROWS_WITH(read_all(folder / "*.jpg"), contains("no file matches"));
   CHECK_THROWS_WITH(read_all(folder.path()), contains("Is a directory"));
 }
 

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <glob.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -16,6 +17,13 @@ constexpr AVRational microseconds{1, AV_TIME_BASE};
 bool is_present(const std::string& path) {
   std::error_code ignored;
   return std::filesystem::exists(path, ignored);
+}
+
+bool matches_any_file(const std::string& pattern) {
+  glob_t found{};
+  bool any = ::glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found) == 0;
+  ::globfree(&found);
+  return any;
 }
 
 std::string url_of(const std::string& input) {
@@ -73,6 +81,8 @@ void Demuxer::open(const std::string& url, const ReadOptions& options) {
     settings.set("pattern_type", "none");
     check_framing(url);
   } else if (url.find('*') != std::string::npos) {
+    if (url.find("://") == std::string::npos && !matches_any_file(url))
+      throw Error("no file matches " + label_);
     settings.set("pattern_type", "glob");
   }
 

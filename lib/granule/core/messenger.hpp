@@ -143,7 +143,9 @@ class Messenger {
   template <class T, class Into>
   static bool may_overlap(const T& value, const Into& into) {
     if constexpr (std::ranges::contiguous_range<T> && std::ranges::contiguous_range<Into>) {
-      std::less<const void*> before;
+      auto before = [](const void* first, const void* second) {
+        return std::less{}(first, second);
+      };
       return before(std::data(value), std::data(into) + std::size(into)) &&
              before(std::data(into), std::data(value) + std::size(value));
     } else {

@@ -58,9 +58,10 @@ std::string times_and_losses(const Report& report) {
 // Of many ranks, the host and the two ends of the spread of work.
 std::vector<const RankRow*> rows_to_show(const Report& report) {
   std::vector<const RankRow*> shown;
+  shown.reserve(report.rows.size());
   for (const RankRow& row : report.rows) shown.push_back(&row);
   if (shown.size() <= most_rows) return shown;
-  std::ranges::stable_sort(shown.begin() + 1, shown.end(), {}, &RankRow::work_time);
+  std::ranges::sort(shown.begin() + 1, shown.end(), {}, &RankRow::work_time);
   shown.erase(shown.begin() + 3, shown.end() - 2);
   std::ranges::sort(shown, {}, &RankRow::rank);
   return shown;

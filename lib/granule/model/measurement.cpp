@@ -21,7 +21,7 @@ Measurement::Measurement(const Session& session, const RunOptions& options)
     : all_(session.group(post::Traffic::host)),
       serial_time_(options.serial_time),
       volume_at_start_(all_.mailbox().ledger().volume) {
-  if (all_.rank() == 0 && serial_time_ && !(std::isfinite(*serial_time_) && *serial_time_ >= 0)) {
+  if (all_.rank() == 0 && serial_time_ && (!std::isfinite(*serial_time_) || *serial_time_ < 0)) {
     throw Error(fmt::format("serial_time is {}, which is not a number of seconds", *serial_time_));
   }
   if (options.clock) outer_clock_ = all_.mailbox().swap_clock(options.clock);

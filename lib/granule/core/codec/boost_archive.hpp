@@ -62,7 +62,7 @@ class BoostSaver : public boost::archive::detail::common_oarchive<BoostSaver> {
   template <Standard T>
     requires(!BoxedClass<T>)
   friend void serialize(BoostSaver& archive, T& value,
-                        boost::serialization::version_type /*unused*/) {
+                        const boost::serialization::version_type& /*unused*/) {
     save_standard(archive, value, false);
   }
 
@@ -99,7 +99,7 @@ class BoostLoader : public boost::archive::detail::common_iarchive<BoostLoader> 
   void load_override(boost::archive::class_id_optional_type& /*id*/) {}
 
   template <class T>
-  void load(T& value) {
+  void load(T& value) {  // NOLINT(bugprone-virtual-near-miss): Boost fixes the name.
     if constexpr (Standard<T>) {
       load_standard(*this, value);
     } else {
@@ -111,7 +111,7 @@ class BoostLoader : public boost::archive::detail::common_iarchive<BoostLoader> 
   template <Standard T>
     requires(!BoxedClass<T>)
   friend void serialize(BoostLoader& archive, T& value,
-                        boost::serialization::version_type /*unused*/) {
+                        const boost::serialization::version_type& /*unused*/) {
     load_standard(archive, value);
   }
 

@@ -61,17 +61,15 @@ concept Complex = InStd<T> && requires(T number) { number.imag(); };
 
 template <class T>
 constexpr bool plain() {
-  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || Complex<T> || ExtendedNumber<T>) {
-    return true;
-  } else if constexpr (FixedArray<T>) {
+  if constexpr (FixedArray<T>) {
     return plain<ElementOf<T>>();
   } else if constexpr (Tuple<T> || Variant<T> || is_a<T, std::optional>) {
     return []<template <class...> class Template, class... Members>(Template<Members...>*) {
       return (plain<std::remove_const_t<Members>>() && ...);
     }(static_cast<T*>(nullptr));
   } else if constexpr (!CopiedAsBytes<T> || View<T> || (!InStd<T> && HasSerialize<T>)) {
-    return false;
-  } else if constexpr (WithoutPointerOrUnion<T>) {
+    return std::is_arithmetic_v<T> || std::is_enum_v<T> || ExtendedNumber<T>;
+  } else if constexpr (Complex<T> || WithoutPointerOrUnion<T>) {
     return true;
   } else if constexpr (std::is_aggregate_v<T>) {
     return has_only_plain_members<T>();

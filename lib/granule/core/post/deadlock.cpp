@@ -9,7 +9,7 @@ namespace {
 
 constexpr double longest_interval = 1;
 constexpr std::size_t most_unanswered = 64;  // Probes would pile up before a rank that computes.
-constexpr std::size_t most_ranks_named = 16;
+constexpr std::size_t longest_path = 16;
 
 // It is followed by the first ranks that it has passed.
 struct Probe {
@@ -54,11 +54,11 @@ void DeadlockWatch::hear(Letter& probe, const Vigil* vigil) {
   if (path.front() == rank && first_vigil == vigil->number) {
     throw Error(fmt::format("deadlock: rank {}{} waits for rank {}",
                             fmt::join(path, " waits for rank "),
-                            path.size() == most_ranks_named ? ", and so on until one" : "", rank));
+                            path.size() == longest_path ? ", and so on until one" : "", rank));
   }
   // Only the lowest rank of a cycle gets its probe back, and no probe circles for ever.
   if (path.front() >= rank || std::ranges::count(path, rank) > 0) return;
-  if (path.size() < most_ranks_named) path.push_back(rank);
+  if (path.size() < longest_path) path.push_back(rank);
   send_probe(*vigil, first_vigil, path);
 }
 

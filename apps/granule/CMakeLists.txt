@@ -1,4 +1,4 @@
 add_executable(granule_command main.cpp)
 set_target_properties(granule_command PROPERTIES OUTPUT_NAME granule)
-target_link_libraries(granule_command PRIVATE app_sort)
+target_link_libraries(granule_command PRIVATE app_report app_sort)
 install(TARGETS granule_command)

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "common/command.hpp"
+#include "report/report.hpp"
 #include "sort/sort.hpp"
 
 namespace {
@@ -26,6 +27,8 @@ struct Subcommand {
 constexpr std::array subcommands{
     Subcommand{"sort", "sort lines of text, as GNU sort does", app::sort_main},
     Subcommand{"paint", "turn a video into an oil painting"},
+    Subcommand{"reproduce", "rerun the experiments of Granule's two papers"},
+    Subcommand{"report", "draw saved reports as a web page", app::report_main},
 };
 
 std::string help_text() {

@@ -2,4 +2,4 @@
 
 // Reports, and their text, JSON and CSV.
 
-#include <granule/measure/report.hpp>
+#include <granule/measure/any_report.hpp>

@@ -141,7 +141,8 @@ BOOST_CLASS_VERSION(sample::Planet, 3)
 BOOST_CLASS_EXPORT(sample::Square)
 
 TEST_CASE("base classes, versions and wrappers work") {
-  sample::Planet planet{{"Mars", {1, 2}}, {{"Phobos", 11}, {"Deimos", {}}}, {"none"}, {4, 5}, "Fe"};
+  sample::Planet planet{
+      {"Mars", {1, 2}}, {{"Phobos", 11}, {"Deimos", {}}}, std::string("none"), {4, 5}, "Fe"};
   sample::Planet copy = round_trip(planet);
   CHECK(copy.name == "Mars");
   CHECK(copy.masses == planet.masses);

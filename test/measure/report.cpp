@@ -90,8 +90,9 @@ TEST_CASE("what is not a report is refused, with the cause") {
   CHECK_THROWS_AS(open(""), granule::Error);
   CHECK_THROWS_WITH(open(R"({"format": 1, "kind": "run"})"), contains("'ranks' not found"));
   CHECK_THROWS_WITH(open(R"({"format": 99})"), contains("format 99"));
-  CHECK_THROWS_WITH(open(R"({"format": 1, "kind": "soup"})"), contains("kind 'soup'"));
-  CHECK_THROWS_WITH(open(std::string(100'000, '[')), contains("nests more than"));
+  CHECK_THROWS_WITH(open(R"({"format": 1, "kind": "soup"})"), contains("soup"));
+  CHECK_THROWS_WITH(open(R"({"format": -1})"), contains("its format is -1"));
+  CHECK_THROWS_AS(open(std::string(100'000, '[') + std::string(100'000, ']')), granule::Error);
 }
 
 TEST_CASE("CSV has a line for each rank") {

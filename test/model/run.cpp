@@ -30,7 +30,7 @@ TEST_CASE("blocks are consecutive, even, and cut at whole units") {
       auto kernel = [&](Agent& agent, std::vector<int> block) {
         CHECK(agent.count() == test::agents(options));
         auto sizes = agent.all_gather(block.size());
-        CHECK(std::is_sorted(sizes.rbegin(), sizes.rend()));
+        CHECK(std::ranges::is_sorted(sizes, std::greater{}));
         CHECK(sizes.front() - sizes.back() < std::size_t{2} * unit);
         CHECK(agent.offset() == std::reduce(sizes.begin(), sizes.begin() + agent.index()));
         if (!block.empty()) CHECK(agent.offset() % unit == 0);

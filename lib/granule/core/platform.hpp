@@ -15,6 +15,9 @@ double now();
 /// Declares work that was just done. Simulated time advances by it; a real build ignores it.
 void charge(double operations);
 
+/// Switches `charge` off or on, for a simulation that counts its work in some other way.
+void set_charging(bool on);
+
 /// Lets time pass, real or simulated.
 void sleep_for(double seconds);
 

@@ -91,6 +91,8 @@ double now() {
 
 void charge(double /*operations*/) {}
 
+void set_charging(bool /*on*/) {}
+
 void sleep_for(double seconds) {
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
 }

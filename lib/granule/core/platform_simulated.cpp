@@ -1,17 +1,27 @@
+#include <simgrid/actor.h>
+
 #include <array>
 #include <granule/core/platform.hpp>
 
 namespace granule::platform {
+
+namespace {
+
+bool charging = true;
+
+}  // namespace
 
 bool simulated() { return true; }
 
 double now() { return MPI_Wtime(); }
 
 void charge(double operations) {
-  if (operations > 0) smpi_execute_flops(operations);
+  if (charging && operations > 0) smpi_execute_flops(operations);
 }
 
-void sleep_for(double seconds) { smpi_usleep(static_cast<useconds_t>(seconds * 1e6)); }
+void set_charging(bool on) { charging = on; }
+
+void sleep_for(double seconds) { sg_actor_sleep_for(seconds); }
 
 void Wait::pause() { sleep_for(waited_); }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <granule/measure/table.hpp>
 #include <iosfwd>
 #include <optional>
 #include <string>
@@ -116,6 +117,13 @@ std::string to_csv(const Report& report);
 /// Reads what `to_json` wrote, in this release or an earlier one. Throws `Error` otherwise.
 Report report_from_json(std::string_view json);
 
+namespace measure {
+
+// Parts of the text, which pages show too. A table's first row is its header.
+std::vector<Cells> rank_cells(const std::vector<RankRow>& rows);
+std::vector<Cells> region_cells(const std::vector<Region>& regions);
+
+}  // namespace measure
 }  // namespace granule
 
 template <>

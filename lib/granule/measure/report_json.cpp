@@ -1,30 +1,32 @@
 #include <granule/measure/json.hpp>
 
 namespace granule {
-namespace {
 
 using measure::Json;
 using measure::loading_from;
 using measure::saving_in;
 
-Report load_report(const Json& json) {
+Report measure::load_run_report(const Parsed& json) {
   Report report;
   measure::visit_summary(report, loading_from(json));
+  constexpr double rounding = 1 + 1e-9;
+  if (report.interaction_time > report.agent_time * rounding ||
+      report.agent_time > report.all_time * rounding) {
+    throw Error("the report is damaged: a part of its time is longer than the whole");
+  }
   if (report.agents < 1 || report.agents > report.ranks) {
     throw Error(fmt::format("the report has {} agents on {} ranks", report.agents, report.ranks));
   }
-  if (json.contains("serial_time")) report.serial_time = json["serial_time"].get<double>();
-  for (const Json& saved : json.at("rows")) {
+  if (json.contains("serial_time")) loading_from(json)("serial_time", report.serial_time.emplace());
+  for (const Parsed& saved : json.at("rows")) {
     RankRow& row = report.rows.emplace_back();
     measure::visit_row(row, loading_from(saved));
-    for (const Json& region : saved.at("regions")) {
+    for (const Parsed& region : saved.at("regions")) {
       measure::visit_region(row.regions.emplace_back(), loading_from(region));
     }
   }
   return report;
 }
-
-}  // namespace
 
 std::string to_json(const Report& report) {
   Json json = measure::start_json(measure::run_kind);
@@ -43,10 +45,6 @@ std::string to_json(const Report& report) {
     }
   }
   return measure::finish_json(json);
-}
-
-Report report_from_json(std::string_view json) {
-  return measure::load_json(json, measure::run_kind, load_report);
 }
 
 }  // namespace granule

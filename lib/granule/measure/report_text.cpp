@@ -55,41 +55,13 @@ std::string times_and_losses(const Report& report) {
   return format_table(rows, "<><<>");
 }
 
-// Of many ranks, the host and the two ends of the spread of work.
-std::vector<const RankRow*> rows_to_show(const Report& report) {
-  std::vector<const RankRow*> shown;
-  shown.reserve(report.rows.size());
-  for (const RankRow& row : report.rows) shown.push_back(&row);
-  if (shown.size() <= most_rows) return shown;
-  std::ranges::sort(shown.begin() + 1, shown.end(), {}, &RankRow::work_time);
-  shown.erase(shown.begin() + 3, shown.end() - 2);
-  std::ranges::sort(shown, {}, &RankRow::rank);
-  return shown;
-}
-
-std::string rank_table(const Report& report) {
-  std::vector<Cells> rows{
-      {"rank", "work", "interaction", "sent", "messages", "received", "messages"}};
-  for (const RankRow* row : rows_to_show(report)) {
-    rows.push_back({std::to_string(row->rank),
-                    row->is_agent ? format_seconds(row->work_time()) : "host",
-                    row->is_agent ? format_seconds(row->interaction_time) : "",
-                    format_bytes(row->bytes_sent), std::to_string(row->messages_sent),
-                    format_bytes(row->bytes_received), std::to_string(row->messages_received)});
-  }
-  bool abridged = report.rows.size() > most_rows;
-  return format_table(rows, "<>>>>>>") +
-         (abridged ? "(the host, and the two ranks with the least and the most work)\n" : "");
-}
-
-std::string region_table(const std::vector<Region>& regions) {
-  std::vector<Cells> rows{{"region", "calls", "mean", "longest", "interaction"}};
-  for (const Region& region : regions) {
-    rows.push_back({region.name, std::to_string(region.calls), format_seconds(region.mean_time),
-                    format_seconds(region.longest_time),
-                    format_seconds(region.mean_interaction_time)});
-  }
-  return format_table(rows, "<>>>>");
+// Of many ranks, it shows the host and the two ends of the spread of work.
+std::string rank_table(std::vector<RankRow> rows) {
+  if (rows.size() <= most_rows) return format_table(measure::rank_cells(rows), "<>>>>>>");
+  std::ranges::sort(rows.begin() + 1, rows.end(), {}, &RankRow::work_time);
+  rows.erase(rows.begin() + 3, rows.end() - 2);
+  std::ranges::sort(rows, {}, &RankRow::rank);
+  return rank_table(rows) + "(the host, and the two ranks with the least and the most work)\n";
 }
 
 std::string verdict(const Report& report) {
@@ -101,10 +73,34 @@ std::string verdict(const Report& report) {
 
 }  // namespace
 
+std::vector<Cells> measure::rank_cells(const std::vector<RankRow>& rows) {
+  std::vector<Cells> cells{
+      {"rank", "work", "interaction", "sent", "messages", "received", "messages"}};
+  for (const RankRow& row : rows) {
+    cells.push_back({std::to_string(row.rank),
+                     row.is_agent ? format_seconds(row.work_time()) : "host",
+                     row.is_agent ? format_seconds(row.interaction_time) : "",
+                     format_bytes(row.bytes_sent), std::to_string(row.messages_sent),
+                     format_bytes(row.bytes_received), std::to_string(row.messages_received)});
+  }
+  return cells;
+}
+
+std::vector<Cells> measure::region_cells(const std::vector<Region>& regions) {
+  std::vector<Cells> cells{{"region", "calls", "mean", "longest", "interaction"}};
+  for (const Region& region : regions) {
+    cells.push_back({region.name, std::to_string(region.calls), format_seconds(region.mean_time),
+                     format_seconds(region.longest_time),
+                     format_seconds(region.mean_interaction_time)});
+  }
+  return cells;
+}
+
 std::string to_string(const Report& report) {
   std::string text = headline(report) + '\n' + times_and_losses(report) + '\n';
-  if (report.rows.size() > 1) text += rank_table(report) + '\n';
-  if (auto regions = report.regions(); !regions.empty()) text += region_table(regions) + '\n';
+  if (report.rows.size() > 1) text += rank_table(report.rows) + '\n';
+  if (auto regions = report.regions(); !regions.empty())
+    text += format_table(measure::region_cells(regions), "<>>>>") + '\n';
   return text + verdict(report);
 }
 

@@ -17,17 +17,19 @@ std::string list_ranks(const std::vector<StageShare>& shares) {
   return list.size() <= longest ? list : measure::format_count(shares.size(), "rank");
 }
 
-std::string stage_table(const StreamReport& report) {
+}  // namespace
+
+std::vector<measure::Cells> measure::stage_cells(const StreamReport& report) {
   std::vector<measure::Cells> rows{{"stage", "ranks", "items", "busy", "starved", "blocked"}};
   for (const StageRow& stage : report.stages) {
     rows.push_back({stage.name, list_ranks(stage.shares), std::to_string(stage.items),
                     measure::format_seconds(stage.busy), measure::format_seconds(stage.starved),
                     measure::format_seconds(stage.blocked)});
   }
-  return measure::format_table(rows, "<<>>>>");
+  return rows;
 }
 
-std::string stream_verdict(const StreamReport& report) {
+std::string measure::name_bottleneck(const StreamReport& report) {
   constexpr double least_gain = 1.01;
   double gain = report.gain_from_another_rank();
   std::string sentence = fmt::format(
@@ -38,8 +40,6 @@ std::string stream_verdict(const StreamReport& report) {
   line.pop_back();
   return line;
 }
-
-}  // namespace
 
 void StageRow::add(int rank, const StageCounters& share) {
   items += share.items;
@@ -72,7 +72,8 @@ std::string to_string(const StreamReport& report) {
     text += fmt::format(", first item after {}", measure::format_seconds(report.first_item_time));
   }
   if (report.stages.empty()) return text;
-  return text + "\n\n" + stage_table(report) + '\n' + stream_verdict(report);
+  return text + "\n\n" + measure::format_table(measure::stage_cells(report), "<<>>>>") + '\n' +
+         measure::name_bottleneck(report);
 }
 
 std::ostream& operator<<(std::ostream& stream, const StreamReport& report) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
+#include <granule/measure/table.hpp>
 #include <iosfwd>
 #include <string>
 #include <vector>
@@ -76,6 +77,13 @@ std::string to_csv(const StreamReport& report);
 /// Reads what `to_json` wrote, in this release or an earlier one. Throws `Error` otherwise.
 StreamReport stream_report_from_json(std::string_view json);
 
+namespace measure {
+
+// Parts of the text, which pages show too. A table's first row is its header.
+std::vector<Cells> stage_cells(const StreamReport& report);
+std::string name_bottleneck(const StreamReport& report);
+
+}  // namespace measure
 }  // namespace granule
 
 template <>

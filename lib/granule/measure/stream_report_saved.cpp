@@ -7,8 +7,6 @@
 namespace granule {
 namespace {
 
-constexpr std::string_view stream_kind = "stream";
-
 void visit_stream(auto& report, auto visit) {
   visit("ranks", report.ranks);
   visit("items", report.items);
@@ -45,13 +43,15 @@ void visit_share(auto& share, auto visit) {
   visit_counters(share, visit);
 }
 
-StreamReport load_stream_report(const measure::Json& json) {
+}  // namespace
+
+StreamReport measure::load_stream_report(const Parsed& json) {
   StreamReport report;
   visit_stream(report, measure::loading_from(json));
-  for (const measure::Json& saved : json.at("stages")) {
+  for (const Parsed& saved : json.at("stages")) {
     StageRow& stage = report.stages.emplace_back();
     visit_stage(stage, measure::loading_from(saved));
-    for (const measure::Json& share : saved.at("shares")) {
+    for (const Parsed& share : saved.at("shares")) {
       visit_share(stage.shares.emplace_back(), measure::loading_from(share));
     }
   }
@@ -62,10 +62,8 @@ StreamReport load_stream_report(const measure::Json& json) {
   return report;
 }
 
-}  // namespace
-
 std::string to_json(const StreamReport& report) {
-  measure::Json json = measure::start_json(stream_kind);
+  measure::Json json = measure::start_json(measure::stream_kind);
   visit_stream(report, measure::saving_in(json));
   visit_stream_derived(report, measure::saving_in(json));
   measure::Json& stages = json["stages"] = measure::Json::array();
@@ -83,7 +81,7 @@ std::string to_json(const StreamReport& report) {
 std::string to_csv(const StreamReport& report) {
   measure::CsvLine whole;
   whole.add("format", measure::report_format);
-  whole.add("kind", stream_kind);
+  whole.add("kind", measure::stream_kind);
   auto add = [&](std::string_view name, auto value) { whole.add(name, value); };
   visit_stream(report, add);
   visit_stream_derived(report, add);
@@ -100,10 +98,6 @@ std::string to_csv(const StreamReport& report) {
     text += line.values();
   }
   return text;
-}
-
-StreamReport stream_report_from_json(std::string_view json) {
-  return measure::load_json(json, stream_kind, load_stream_report);
 }
 
 }  // namespace granule

@@ -18,7 +18,7 @@ class ParcelSender {
   using Item = std::iter_value_t<Iterator>;
 
  public:
-  ParcelSender(int to, Iterator first, std::size_t count, Placement placement = {})
+  ParcelSender(int to, const Iterator& first, std::size_t count, Placement placement = {})
       : to_(to), next_(first), left_(count), header_{placement, count} {}
 
   std::size_t posted() const { return header_.count - left_; }

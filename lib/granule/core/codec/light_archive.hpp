@@ -73,7 +73,7 @@ class LightSaver : public LightArchive {
   template <class T>
   LightSaver& operator<<(const T& value) {
     // What `save` writes may be a temporary; only a member lasts as long as its object.
-    const void* address = std::addressof(value);
+    const auto* address = static_cast<const void*>(std::addressof(value));
     save_value(value, !std::less{}(address, lasting_begin_) && std::less{}(address, lasting_end_));
     return *this;
   }

@@ -55,16 +55,18 @@ void load_elements(Archive& archive, T& container, std::size_t count) {
   if constexpr (requires { container.reserve(count); }) container.reserve(count);
   for (; count > 0; --count) {
     auto key = load_new<typename T::key_type>(archive);
+    const auto* loaded_at = static_cast<const void*>(std::addressof(key));
     if constexpr (requires { typename T::mapped_type; }) {
       load_emplaced<typename T::mapped_type>(archive, [&](auto&&... mapped) -> auto& {
         auto entry = container.emplace_hint(container.end(), std::piecewise_construct,
                                             std::forward_as_tuple(std::move(key)),
                                             std::forward_as_tuple(std::move(mapped)...));
-        if constexpr (sizeof...(mapped) == 0) archive.reset_object_address(&entry->first, &key);
+        if constexpr (sizeof...(mapped) == 0)
+          archive.reset_object_address(&entry->first, loaded_at);
         return entry->second;
       });
     } else {
-      archive.reset_object_address(&*container.insert(container.end(), std::move(key)), &key);
+      archive.reset_object_address(&*container.insert(container.end(), std::move(key)), loaded_at);
     }
   }
 }

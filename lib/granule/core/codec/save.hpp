@@ -41,6 +41,7 @@ void save_range(Archive& archive, const T& range, bool lasting) {
     writer.put(std::uint64_t{count});
     std::size_t start = writer.body().size();
     lasting = lasting && std::is_lvalue_reference_v<std::ranges::range_reference_t<const T>>;
+    // NOLINTNEXTLINE(performance-implicit-conversion-in-loop): a proxy must become its value.
     for (const std::ranges::range_value_t<T>& element : range) {
       if constexpr (requires { typename T::mapped_type; }) {
         save_element(archive, element.first, lasting);

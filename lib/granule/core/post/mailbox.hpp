@@ -71,6 +71,7 @@ class Mailbox {
   void set_progress(Progress progress) { watch_.set_progress(progress); }
   /// Ends an outermost call, on which all ranks have agreed.
   void next_epoch();
+  void add_latency(double seconds) { transport_.add_latency(seconds); }
   void stop_listening() { transport_.stop_listening(); }
 
  private:

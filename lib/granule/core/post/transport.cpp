@@ -149,15 +149,34 @@ void Transport::recycle(std::unique_ptr<Outgoing> outgoing) {
 
 std::optional<Letter> Transport::poll() {
   if (!early_.empty() && early_.front().label().epoch == epoch_) return take_early();
+  auto letter = added_latency_ > 0 ? poll_delayed() : poll_inbox();
+  return letter ? admit(std::move(*letter)) : std::nullopt;
+}
+
+std::optional<Letter> Transport::poll_delayed() {
+  while (auto letter = poll_inbox()) {
+    delayed_.emplace_back(platform::now() + added_latency_, std::move(*letter)).second.keep();
+  }
+  if (delayed_.empty() || delayed_.front().first > platform::now()) return std::nullopt;
+  Letter letter = std::move(delayed_.front().second);
+  delayed_.pop_front();
+  return letter;
+}
+
+std::optional<Letter> Transport::poll_inbox() {
   listen();
   int arrived = 0;
   MPI_Status status;
   check_mpi(MPI_Test(&inbox_request_, &arrived, &status));
-  return arrived != 0 ? admit(open_envelope(status)) : std::nullopt;
+  return arrived != 0 ? std::optional(open_envelope(status)) : std::nullopt;
 }
 
 std::optional<Letter> Transport::poll(platform::Wait& wait) {
   if (!early_.empty() && early_.front().label().epoch == epoch_) return take_early();
+  if (added_latency_ > 0) {
+    wait.pause();
+    return poll();
+  }
   listen();
   MPI_Request* send = awaited_.empty() ? nullptr : awaited_.back()->unfinished_request();
   if (send == nullptr && !detached_.empty()) send = detached_.back()->unfinished_request();

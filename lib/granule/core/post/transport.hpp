@@ -54,6 +54,10 @@ class Transport {
   /// one of the unfinished sends advances.
   std::optional<Letter> poll(platform::Wait& wait);
 
+  /// Holds back each letter that arrives, to try out a long link on a short one. It lasts for
+  /// the life of the transport. Not for SimGrid.
+  void add_latency(double seconds) { added_latency_ = seconds; }
+
   /// Takes the parts of letters that were dropped unread, so that their senders can go on.
   void discard_abandoned();
   /// Starts the next outermost call. Letters that came early for it now appear.
@@ -73,6 +77,8 @@ class Transport {
   Letter open_envelope(const MPI_Status& status);
   std::optional<Letter> admit(Letter letter);
   std::optional<Letter> take_early();
+  std::optional<Letter> poll_inbox();
+  std::optional<Letter> poll_delayed();
 
   MPI_Comm comm_;
   int rank_;
@@ -91,6 +97,9 @@ class Transport {
   MPI_Request inbox_request_ = MPI_REQUEST_NULL;
   std::deque<Manifest> abandoned_;
   std::deque<Letter> early_;
+  double added_latency_ = 0;
+  /// Each with the time at which it is due.
+  std::deque<std::pair<double, Letter>> delayed_;
 };
 
 }  // namespace granule::post

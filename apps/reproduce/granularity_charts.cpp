@@ -1,0 +1,99 @@
+#include "reproduce/granularity_charts.hpp"
+
+#include <array>
+
+namespace app::reproduce {
+namespace {
+
+using granule::Summary;
+using Style = Series::Style;
+
+Axis agents_axis(const Runs& runs) {
+  std::vector<double> counts;
+  counts.reserve(runs.size());
+  for (const Result& run : runs) counts.push_back(run.summary.agents);
+  return Axis::of_counts("agents", counts);
+}
+
+Runs largest_size(const Runs& runs) { return grouped(runs, &Trial::size).rbegin()->second; }
+
+}  // namespace
+
+const char* title_of(Method method) {
+  if (method == Method::sample) return "sample sort";
+  if (method == Method::tuned) return "tuned odd-even";
+  return method == Method::quadratic ? "quadratic local sort" : "published odd-even";
+}
+
+std::string size_text(const Trial& trial) {
+  if (trial.problem != Problem::integers)
+    return fmt::format("{:g} MB", static_cast<double>(trial.size) / 1e6);
+  return fmt::format("{}", fmt::group_digits(trial.size));
+}
+
+Chart paper_figure(const Runs& runs, int number) {
+  const Trial& trial = runs.front().trial;
+  const std::array<Axis, 4> x_axes{agents_axis(runs), agents_axis(runs),
+                                   Axis::fraction("macro granularity"),
+                                   Axis::fraction("micro granularity")};
+  const std::array<Measure, 4> x_values{&Summary::agents, &Summary::agents, &Summary::macro,
+                                        &Summary::micro};
+  Chart chart{
+      fmt::format("Figure 4.{}.{}: experiment {}, {}", trial.problem == Problem::integers ? 3 : 4,
+                  number, name_of(trial.problem), title_of(trial.method)),
+      x_axes.at(number - 1), number == 1 ? Axis{"speedup", 0} : Axis::fraction("efficiency")};
+  for (char letter = 'a'; const auto& [size, alike] : grouped(runs, &Trial::size)) {
+    Series& series = chart.series.emplace_back(Series{"", Style::letters});
+    for (const Result& run : alike) {
+      double scale = number == 1 ? run.summary.ranks : 1;
+      Point& point = series.points.emplace_back(
+          Point{x_values.at(number - 1)(run.summary), scale * run.summary.efficiency(), {letter}});
+      if (run.lowest_efficiency < run.highest_efficiency)
+        point.spread = {scale * run.lowest_efficiency, scale * run.highest_efficiency};
+    }
+    ++letter;
+  }
+  return chart;
+}
+
+std::string letters_text(const Runs& runs) {
+  std::vector<std::string> entries;
+  for (char letter = 'a'; const auto& [size, alike] : grouped(runs, &Trial::size)) {
+    entries.push_back(fmt::format("{} = {}", letter++, size_text(alike.front().trial)));
+  }
+  return fmt::format("{}", fmt::join(entries, "; "));
+}
+
+Chart sort_times(const Runs& results, Problem problem) {
+  const Runs published = largest_size(runs_of(results, problem, Method::published));
+  Chart chart{fmt::format("Time to sort {} {}", size_text(published.front().trial),
+                          problem == Problem::integers ? "integers" : "of text"),
+              agents_axis(published),
+              {"all time (s)", 0}};
+  for (Method method : {Method::published, Method::tuned, Method::sample}) {
+    Series& series = chart.series.emplace_back(Series{title_of(method), Style::line});
+    for (const Result& run : largest_size(runs_of(results, problem, method))) {
+      series.points.push_back({static_cast<double>(run.summary.agents), run.summary.all_time});
+    }
+  }
+  return chart;
+}
+
+Chart kinds_of_problem(const Runs& results) {
+  Chart chart = granularity_plane();
+  auto add = [&](const char* name, Problem problem, Method method) {
+    Series& series = chart.series.emplace_back(Series{name, Style::line});
+    const Runs runs = largest_size(runs_of(results, problem, method));
+    for (const Result& run : runs)
+      series.points.push_back({run.summary.macro(), run.summary.micro()});
+    series.points.back().label = std::to_string(runs.back().summary.agents);
+  };
+  for (Method method : {Method::published, Method::tuned, Method::sample})
+    add(title_of(method), Problem::integers, method);
+  add("heat equation", Problem::heat, Method::example);
+  add("k-means", Problem::kmeans, Method::example);
+  add("word count", Problem::word_count, Method::example);
+  return chart;
+}
+
+}  // namespace app::reproduce

@@ -1,0 +1,94 @@
+#include "reproduce/simulator.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <granule/files/file.hpp>
+#include <map>
+
+#include "common/program.hpp"
+#include "common/small_file.hpp"
+#include "reproduce/handoff.hpp"
+#include "reproduce/testbed.hpp"
+
+namespace app::reproduce {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A private folder. While it exists, Ctrl-C ends only the simulation, so that it gets removed.
+class Workspace {
+ public:
+  Workspace() : path_(granule::files::temporary_folder() + "/granule-XXXXXX") {
+    if (::mkdtemp(path_.data()) == nullptr)
+      granule::files::throw_system_error("create", granule::files::in_quotes(path_));
+    outer_handler_ = std::signal(SIGINT, [](int /*signal*/) {});
+  }
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+    std::signal(SIGINT, outer_handler_);
+  }
+
+  std::string operator/(std::string_view name) const { return fs::path(path_) / name; }
+
+ private:
+  std::string path_;
+  void (*outer_handler_)(int) = nullptr;
+};
+
+std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sweep& sweep,
+                                const Finished& finished) {
+  fs::path simulation = fs::read_symlink("/proc/self/exe").replace_filename("granule-simulation");
+  if (!fs::exists(simulation))
+    throw std::runtime_error("this build lacks SimGrid, so it cannot simulate");
+  // smpirun is a shell script, so it is given no name that a user chose.
+  Workspace folder;
+  fs::create_symlink(simulation, folder / "simulation");
+  save_file(folder / "platform.xml", platform);
+  handoff::save(folder / handoff::sweep_file, sweep);
+
+  auto count_trials = [&, next = sweep.trials.begin()](std::string_view output) mutable {
+    for (auto marks = std::ranges::count(output, handoff::trial_mark); marks > 0; --marks)
+      finished(*next++);
+  };
+  ProgramOutput said =
+      run_program({.arguments = {"smpirun", "-np", std::to_string(ranks), "-platform",
+                                 "platform.xml", "--log=root.thres:error",
+                                 "--cfg=network/model:CM02", "--cfg=network/crosstraffic:0",
+                                 "--cfg=smpi/simulate-computation:no", "--cfg=smpi/host-speed:1Gf",
+                                 "--cfg=smpi/async-small-thresh:65536", "--cfg=smpi/test:0",
+                                 "--cfg=smpi/wtime:0", "--cfg=smpi/tmpdir:.", "./simulation"},
+                   .folder = folder / "",
+                   .watch = count_trials});
+  // SimGrid exits with 0 after a deadlock or an abort, so only the results prove success.
+  if (!fs::exists(folder / handoff::results_file))
+    throw std::runtime_error("the simulation failed: " + gist_of(said.errors));
+  return handoff::load<std::vector<Result>>(folder / handoff::results_file);
+}
+
+}  // namespace
+
+std::vector<Result> simulate(const Sweep& sweep, const std::string& platform,
+                             const Finished& finished) {
+  int ranks = std::ranges::max(sweep.trials, {}, &Trial::ranks).ranks;
+  std::map<std::string, Sweep> by_platform;
+  for (const Trial& trial : sweep.trials) {
+    std::string file = platform.empty() ? testbed::platform_for(trial, ranks) : platform;
+    Sweep& part = by_platform[file];
+    if (part.trials.empty()) part = {.on_testbed = platform.empty(), .text = sweep.text};
+    part.trials.push_back(trial);
+  }
+  std::vector<Result> results;
+  for (const auto& [file, part] : by_platform) {
+    std::ranges::copy(simulate_on(file, ranks, part, finished), std::back_inserter(results));
+  }
+  std::ranges::sort(results, {}, [&](const Result& result) {
+    return std::ranges::find(sweep.trials, result.trial);
+  });
+  return results;
+}
+
+}  // namespace app::reproduce

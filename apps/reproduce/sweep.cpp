@@ -1,0 +1,49 @@
+#include <granule/model.hpp>
+
+#include "reproduce/inputs.hpp"
+#include "reproduce/trials.hpp"
+
+namespace app::reproduce {
+namespace {
+
+Result run_once(const Trial& trial, const Sweep& sweep, MPI_Comm comm) {
+  if (trial.problem == Problem::video) return run_video(trial, comm);
+  if (trial.method == Method::example) return {trial, run_example(trial, sweep, comm)};
+  std::int64_t size = granule::rank_in(comm) == 0 ? trial.size : 0;
+  if (trial.problem == Problem::integers)
+    return {trial, sort_here(random_integers(size), trial.method, sweep, comm)};
+  return {trial, sort_here(sentences(size, sweep.text), trial.method, sweep, comm)};
+}
+
+Result run_repeats(const Trial& trial, const Sweep& sweep, MPI_Comm comm) {
+  std::vector<Result> repeats(sweep.repeats);
+  for (Result& repeat : repeats) repeat = run_once(trial, sweep, comm);
+  std::ranges::sort(repeats, {}, [](const Result& repeat) { return repeat.summary.all_time; });
+  auto [lowest, highest] = std::ranges::minmax(
+      repeats, {}, [](const Result& repeat) { return repeat.summary.efficiency(); });
+  Result median = repeats[repeats.size() / 2];
+  median.lowest_efficiency = lowest.summary.efficiency();
+  median.highest_efficiency = highest.summary.efficiency();
+  median.crowded = ranks_outnumber_cores(comm);
+  return median;
+}
+
+}  // namespace
+
+std::vector<Result> run_sweep(const Sweep& sweep, const Finished& finished) {
+  std::vector<Result> results;
+  for (const Trial& trial : sweep.trials) {
+    // Ranks that sit a trial out sleep at the end of this call, and learn there of its errors.
+    granule::collectively(MPI_COMM_WORLD, [&](granule::Group& all) {
+      MPI_Comm comm = MPI_COMM_NULL;
+      MPI_Comm_split(MPI_COMM_WORLD, all.rank() < trial.ranks ? 0 : MPI_UNDEFINED, 0, &comm);
+      if (comm == MPI_COMM_NULL) return;
+      results.push_back(run_repeats(trial, sweep, comm));
+      MPI_Comm_free(&comm);
+    });
+    finished(trial);
+  }
+  return results;
+}
+
+}  // namespace app::reproduce

@@ -50,6 +50,9 @@ std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sw
   save_file(folder / "platform.xml", platform);
   handoff::save(folder / handoff::sweep_file, sweep);
 
+  // SimGrid allows no progress thread. A frame leaves when it is sent, as it would with one.
+  int eager_bytes =
+      std::max(65'536, std::ranges::max(sweep.trials, {}, &Trial::frame_bytes).frame_bytes + 1);
   auto count_trials = [&, next = sweep.trials.begin()](std::string_view output) mutable {
     for (auto marks = std::ranges::count(output, handoff::trial_mark); marks > 0; --marks)
       finished(*next++);
@@ -59,8 +62,10 @@ std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sw
                                  "platform.xml", "--log=root.thres:error",
                                  "--cfg=network/model:CM02", "--cfg=network/crosstraffic:0",
                                  "--cfg=smpi/simulate-computation:no", "--cfg=smpi/host-speed:1Gf",
-                                 "--cfg=smpi/async-small-thresh:65536", "--cfg=smpi/test:0",
-                                 "--cfg=smpi/wtime:0", "--cfg=smpi/tmpdir:.", "./simulation"},
+                                 fmt::format("--cfg=smpi/async-small-thresh:{}", eager_bytes),
+                                 fmt::format("--cfg=smpi/send-is-detached-thresh:{}", eager_bytes),
+                                 "--cfg=smpi/test:0", "--cfg=smpi/wtime:0", "--cfg=smpi/tmpdir:.",
+                                 "./simulation"},
                    .folder = folder / "",
                    .watch = count_trials});
   // SimGrid exits with 0 after a deadlock or an abort, so only the results prove success.

@@ -19,7 +19,12 @@ std::string encode(const lines::Order& order, std::string_view line, char filler
   std::vector<char> padded(line.size() + lines::padding, filler);
   line.copy(padded.data(), line.size());
   std::vector<char> key(room + lines::padding);
-  return std::string(order.encode({padded.data(), line.size()}, {key.data(), room}, skip));
+  line = {padded.data(), line.size()};
+  std::string result(order.encode(line, {key.data(), room}, skip));
+  std::string_view in_batch;
+  order.encode_all({&line, 1}, key.data(), room, &in_batch);
+  require(skip > 0 || in_batch == result);
+  return result;
 }
 
 void check_sort_key(const lines::Order& order, std::string_view line) {

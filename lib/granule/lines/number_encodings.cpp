@@ -117,7 +117,12 @@ bool write_short_integer(std::string_view field, KeyWriter& out) {
 }
 
 void write_numeric(std::string_view field, const Modifiers& /*modifiers*/, KeyWriter& out) {
-  if (!write_short_integer(field, out)) write_decimal(field, out);
+  if (write_short_integer(field, out)) [[likely]] {
+    return;
+  }
+  KeyWriter copy = out;  // Passing `out` itself would keep it out of registers.
+  write_decimal(field, copy);
+  out = copy;
 }
 
 /// 1 for a number that K follows, 2 for M, and so on; 0 for zero, and without a unit.
@@ -187,8 +192,8 @@ void write_general_numeric(std::string_view field, const Modifiers& /*modifiers*
 
 }  // namespace
 
-const Encoding numeric_encoding{write_numeric, 1, 2};
-const Encoding human_numeric_encoding{write_human_numeric, 1, 3};
-const Encoding general_numeric_encoding{write_general_numeric, 0, 19};
+const Encoding numeric_encoding = make_encoding<write_numeric>(1, 2);
+const Encoding human_numeric_encoding = make_encoding<write_human_numeric>(1, 3);
+const Encoding general_numeric_encoding = make_encoding<write_general_numeric>(0, 19);
 
 }  // namespace granule::lines

@@ -108,6 +108,15 @@ std::string_view Order::encode(std::string_view line, std::span<char> room,
 
 [[gnu::flatten]] void Order::encode_all(std::span<const std::string_view> lines, char* room,
                                         std::size_t longest, std::string_view* keys) const {
+  if (keys_.size() == 1) {
+    const EncodedKey& key = keys_[0];
+    for (std::size_t index = 0; !key.is_whole_line && index < lines.size(); ++index) {
+      keys[index] = field_of(lines[index], key);
+    }
+    const std::string_view* fields = key.is_whole_line ? lines.data() : keys;
+    return key.encoding->write_batch({lines, fields, line_breaks_ties_, room, longest, keys},
+                                     key.modifiers);
+  }
   for (std::string_view line : lines) {
     *keys = encode(line, {room, longest});
     room += keys++->size();

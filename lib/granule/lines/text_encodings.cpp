@@ -22,8 +22,7 @@ const std::array<bool, 256>& kept_bytes(const Modifiers& modifiers) {
   return modifiers.printable ? printable : all;
 }
 
-[[gnu::noinline]] void write_each_byte(std::string_view field, const Modifiers& modifiers,
-                                       KeyWriter& writer) {
+void write_each_byte(std::string_view field, const Modifiers& modifiers, KeyWriter& writer) {
   KeyWriter out = writer;  // A copy stays in registers.
   const bool fold_case = modifiers.fold_case;
   const std::array<bool, 256>& kept = kept_bytes(modifiers);
@@ -137,8 +136,8 @@ void write_version(std::string_view field, const Modifiers& modifiers, KeyWriter
 
 }  // namespace
 
-const Encoding text_encoding{write_text, 2, 1};
-const Encoding version_encoding{write_version, 2, 10};
-const Encoding month_encoding{write_month, 0, 1};
+const Encoding text_encoding = make_encoding<write_text>(2, 1);
+const Encoding version_encoding = make_encoding<write_version>(2, 10);
+const Encoding month_encoding = make_encoding<write_month>(0, 1);
 
 }  // namespace granule::lines

@@ -54,8 +54,25 @@ void sort_by_the_book(Keys& keys) {
   std::vector<int> places(ranks + 1);
   std::partial_sum(received.begin(), received.end(), places.begin() + 1);
   Keys arrived(places.back());
-  MPI_Alltoallv(keys.data(), sent.data(), starts.data(), MPI_UINT64_T, arrived.data(),
-                received.data(), places.data(), MPI_UINT64_T, MPI_COMM_WORLD);
+  // MPI_Alltoallv, but with every rank starting elsewhere, which SimGrid's own does not do.
+  constexpr int window = 32;
+  std::vector<MPI_Request> requests;
+  for (int step = 0; step < ranks; ++step) {
+    const int to = (rank + step) % ranks;
+    const int from = (rank - step + ranks) % ranks;
+    if (received[from] > 0) {
+      MPI_Irecv(&arrived[places[from]], received[from], MPI_UINT64_T, from, 0, MPI_COMM_WORLD,
+                &requests.emplace_back());
+    }
+    if (sent[to] > 0) {
+      MPI_Isend(&keys[starts[to]], sent[to], MPI_UINT64_T, to, 0, MPI_COMM_WORLD,
+                &requests.emplace_back());
+    }
+    if (step % window == window - 1 || step == ranks - 1) {
+      MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+      requests.clear();
+    }
+  }
   keys = std::move(arrived);
   sort_here(keys);
 }

@@ -88,6 +88,10 @@ void sort_stably(std::vector<KeyValue>& elements) {
   granule::stable_sort(MPI_COMM_WORLD, elements, {}, &KeyValue::key);
 }
 
+void sort_into_domains(std::vector<KeyValue>& elements) {
+  granule::partition_sort(MPI_COMM_WORLD, elements, {}, &KeyValue::key);
+}
+
 Contender<Key> odd_even(const std::string& name, bool as_published) {
   return {name, [=](std::vector<Key>& keys) {
             granule::Meter meter(MPI_COMM_WORLD);
@@ -140,6 +144,7 @@ void bench::add_cases() {
       add_sort<Key>("uint64", distribution.name, log_count);
     }
   }
+  add_sort<KeyValue>("partition", "morton", 24, sort_into_domains);
   add_sort<KeyValue>("stable", "uniform", 24, sort_stably);
   add_sort<KeyValue>("stable", "zipf", 24, sort_stably);
   add_sort<KeyValue>("stable", "morton", 24, sort_stably);

@@ -11,11 +11,17 @@ void sort_rows(std::vector<Row>& rows) {
 }
 void compare_rows(std::vector<Row>& rows) { granule::stable_sort(MPI_COMM_WORLD, rows, by_key); }
 
+/// A simulated message takes long.
+std::span<const inputs::Distribution> affordable_distributions() {
+  return std::span(inputs::distributions)
+      .first(granule::platform::simulated() ? 4 : inputs::distributions.size());
+}
+
 }  // namespace
 
 TEST_CASE("every rank keeps its count, and equal keys their order") {
   Random random(10);
-  for (const auto& distribution : inputs::distributions) {
+  for (const auto& distribution : affordable_distributions()) {
     INFO(distribution.name);
     for (const std::size_t total : {0, 1, 3, 200, 6000}) {
       const auto all = samples::rows(distribution, total, random);
@@ -29,7 +35,7 @@ TEST_CASE("every rank keeps its count, and equal keys their order") {
 
 TEST_CASE("so they do in several levels") {
   Random random(11);
-  for (const auto& distribution : inputs::distributions) {
+  for (const auto& distribution : affordable_distributions()) {
     for (const int fan_out : {2, 3}) {
       INFO(distribution.name << ", " << fan_out << " parts in a level");
       const auto all = samples::rows(distribution, random() % (fan_out == 2 ? 20 : 3000), random);

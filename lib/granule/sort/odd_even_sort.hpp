@@ -26,12 +26,10 @@ void on_full_blocks(Group& group, std::span<typename Less::Element> elements, co
     transfer_records(group, back, sizeof(T), bytes_of(block), bytes_of(elements));
   } else {
     std::vector<T> block;
-    transfer(group, there, elements, block);
+    block.reserve(there.received_count());
+    transfer_objects(group, there, elements, std::back_inserter(block));
     body(std::span(block), full);
-    auto out = elements.begin();
-    for (auto& parcel : transfer_objects(group, back, std::span(block))) {
-      out = std::ranges::move(parcel, out).out;
-    }
+    transfer_objects(group, back, std::span(block), elements.begin());
   }
 }
 

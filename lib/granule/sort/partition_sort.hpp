@@ -10,14 +10,36 @@ namespace sorting {
 /// Collective.
 Shares shares_of_whole_keys(Group& group, Block& block, const Shares& even);
 
+/// Copies only what changes rank, which between two time steps is little. Collective.
 template <class T, class Allocator>
 void change_shares(Group& group, std::vector<T, Allocator>& elements, const Shares& from,
                    const Shares& to) {
-  const Plan plan = from.plan_change(to, group.rank());
-  if (plan.moves_nothing(group.rank())) return;
-  std::vector<T, Allocator> arrived(elements.get_allocator());
-  transfer(group, plan, std::span(elements), arrived);
-  elements.swap(arrived);
+  const int here = group.rank();
+  const Plan plan = from.plan_change(to, here);
+  const auto index = [&](int rank) {
+    return std::clamp(to.start(rank), from.start(here), from.start(here + 1)) - from.start(here);
+  };
+  const auto moving = [](auto& vector, std::size_t i) {
+    return std::move_iterator(vector.data() + i);
+  };
+  auto parcels = transfer_parcels(group, plan, [&](std::size_t first, std::size_t count) {
+    if (first >= index(here) && first < index(here + 1)) count = 0;
+    return std::vector<T>(moving(elements, first), moving(elements, first + count));
+  });
+  elements.erase(elements.begin() + index(here + 1), elements.end());
+  elements.erase(elements.begin(), elements.begin() + index(here));
+  if (elements.capacity() > 2 * to.count(here)) elements.shrink_to_fit();
+  elements.reserve(to.count(here));
+
+  std::vector<T> lower;
+  for (std::size_t i = 0; i < parcels.size(); ++i) {
+    std::vector<T> parcel = std::move(parcels[i]);
+    const auto append_to = [&](auto& vector) {
+      vector.insert(vector.end(), moving(parcel, 0), moving(parcel, parcel.size()));
+    };
+    plan.receives[i].rank < here ? append_to(lower) : append_to(elements);
+  }
+  elements.insert(elements.begin(), moving(lower, 0), moving(lower, lower.size()));
 }
 
 }  // namespace sorting

@@ -30,8 +30,10 @@ class BucketSort {
   bool fit_classifier() {
     const std::size_t buckets =
         std::max(sorter_.buckets_for(shares_.total()), buckets_per_rank * group_.size());
-    const std::size_t stride = shares_.total() / (LocalSorter::oversampling * buckets);
-    if (stride < LocalSorter::oversampling) return false;
+    // Every rank holds the whole sample, which must be small beside a block.
+    const std::size_t sample_size = LocalSorter::oversampling * buckets;
+    if (sample_size > shares_.largest() / 4) return false;
+    const std::size_t stride = shares_.total() / sample_size;
     const std::vector<std::byte> sample = pool(group_, sorter_.sample(records_, stride));
     classifier_ = sorter_.kernel().fit(sample, 0, buckets);
     work::sort(order_, sample.size() / size_);

@@ -8,7 +8,7 @@
 namespace granule::sorting {
 
 /// Collective. Returns false on every rank, having changed nothing, if a sample shows that the
-/// keys' first words do not tell them apart.
+/// keys' first words do not tell them apart, or if the blocks have too few records to sample.
 bool sort_by_buckets(Group& group, const RecordOrder& order, Records records, const Shares& shares);
 
 }  // namespace granule::sorting

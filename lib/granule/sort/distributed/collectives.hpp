@@ -46,13 +46,16 @@ auto transfer_parcels(Group& group, const Plan& plan, const Make& make) {
   return arrived;
 }
 
-/// The same, for elements that are moved into vectors.
+/// The same, for elements that are moved out of `from`, and into `out`.
 template <class T>
-std::vector<std::vector<T>> transfer_objects(Group& group, const Plan& plan, std::span<T> from) {
-  return transfer_parcels(group, plan, [=](std::size_t first, std::size_t count) {
+void transfer_objects(Group& group, const Plan& plan, std::span<T> from, auto out) {
+  const auto take = [=](std::size_t first, std::size_t count) {
     const std::move_iterator begin(from.data() + first);
     return std::vector<T>(begin, begin + count);
-  });
+  };
+  for (std::vector<T>& parcel : transfer_parcels(group, plan, take)) {
+    out = std::ranges::move(parcel, out).out;
+  }
 }
 
 }  // namespace granule::sorting

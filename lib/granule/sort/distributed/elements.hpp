@@ -70,19 +70,4 @@ void with_block(std::span<typename Less::Element> elements, const Less& less, co
   }
 }
 
-/// Carries out a plan, and replaces what `to` holds by what arrives. Collective.
-template <class T, class Allocator>
-void transfer(Group& group, const Plan& plan, std::span<T> from, std::vector<T, Allocator>& to) {
-  if constexpr (is_record<T>) {
-    resize_uninitialized(to, plan.received_count());
-    transfer_records(group, plan, sizeof(T), bytes_of(from), bytes_of(std::span(to)));
-  } else {
-    to.clear();
-    reserve_large(to, plan.received_count());
-    for (std::vector<T>& parcel : transfer_objects(group, plan, from)) {
-      std::ranges::move(parcel, std::back_inserter(to));
-    }
-  }
-}
-
 }  // namespace granule::sorting

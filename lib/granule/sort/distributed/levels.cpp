@@ -16,17 +16,26 @@ namespace {
 
 /// Up to this many messages cost less than another level's collectives.
 constexpr std::uint64_t cheap_fan_out = 64;
-/// A part that gets this much from each rank pays for its message and for the search for its cut.
-constexpr std::uint64_t worthwhile_message = 32 << 10;
+/// A part that gets this much from each rank pays for its message, and for the search for its cut.
+constexpr std::uint64_t worthwhile_loose_message = 2 << 10;
+constexpr std::uint64_t worthwhile_exact_message = 32 << 10;
 constexpr int least_loose_ranks = 5;
 constexpr std::uint64_t most_loose_bytes = 1 << 20;
 
 Strategy choose_strategy(const Shares& shares, std::size_t element_size) {
+  const bool loose =
+      shares.ranks() >= least_loose_ranks && shares.largest() * element_size <= most_loose_bytes;
   const std::uint64_t block_bytes = shares.total() / shares.ranks() * element_size;
-  const auto fan_out = std::max(cheap_fan_out, block_bytes / worthwhile_message);
-  return {
-      static_cast<int>(std::min<std::uint64_t>(fan_out, shares.ranks())),
-      shares.ranks() >= least_loose_ranks && shares.largest() * element_size <= most_loose_bytes};
+  const std::uint64_t message = loose ? worthwhile_loose_message : worthwhile_exact_message;
+  const std::uint64_t fan_out = std::max(cheap_fan_out, block_bytes / message);
+  return {static_cast<int>(std::min<std::uint64_t>(fan_out, shares.ranks())), loose};
+}
+
+/// Half a part for tiny messages. With larger ones, imbalance costs more than pivots do.
+std::uint64_t loose_tolerance(const Shares& shares, int parts, std::size_t element_size) {
+  const double part = static_cast<double>(shares.total()) / parts;
+  const double kilobytes = part / shares.ranks() * static_cast<double>(element_size) / 1024;
+  return static_cast<std::uint64_t>(part / 2 / std::sqrt(std::max(kilobytes, 1.0)));
 }
 
 /// The fewest parts that finish in as few levels as `fan_out` parts would.
@@ -71,12 +80,12 @@ std::uint64_t merge_in_levels(Group group, Block& block, Shares shares, Strategy
     const Shares members = Shares::even(group.size(), parts);
     if (strategy.loose) shares = Shares::even(shares.total(), group.size());
     const Place end{shares.total(), block.size()};
+    const auto tolerance =
+        strategy.loose ? loose_tolerance(shares, parts, block.element_size()) : 0;
     std::vector<Search> searches;
     for (int part = 1; part < parts; ++part) {
-      searches.push_back({shares.start(static_cast<int>(members.start(part))),
-                          {0, 0},
-                          end,
-                          strategy.loose ? shares.total() / parts / 2 : 0});
+      const std::uint64_t target = shares.start(static_cast<int>(members.start(part)));
+      searches.push_back({target, {0, 0}, end, tolerance});
     }
     const std::vector<Place> cuts = find_cuts(group, block, std::move(searches), end);
     if (strategy.loose) shares = spread_over_members(cuts, members);

@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t least_pivots_per_target = 10;
 /// A round's latency grows with the depth of its collectives, and so does the sample worth drawing.
 constexpr std::size_t pivots_per_hop = 32;
+/// With so many, one round misses only one target in some 20,000.
+constexpr std::size_t pivots_per_tolerance = 5;
 
 /// Goes before each pivot.
 struct Label {
@@ -48,7 +50,9 @@ class Selection {
       if (search.done()) continue;
       while (end < searches_.size() && searches_[end].target < search.high.global) ++end;
       const std::uint64_t width = search.high.global - search.low.global;
-      const std::size_t stride = std::max<std::size_t>(width / (per_target * (end - first)), 1);
+      std::size_t stride = width / (per_target * (end - first));
+      if (search.tolerance > 0) stride = search.tolerance / pivots_per_tolerance;
+      stride = std::max<std::size_t>(stride, 1);
       for_each_sample(search.high.local - search.low.local, stride, random_, [&](std::size_t i) {
         writer_.put(Label{static_cast<std::uint32_t>(first), group_.rank()});
         block_.write_pivot(search.low.local + i, writer_);

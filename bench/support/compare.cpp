@@ -29,7 +29,7 @@ void compare(benchmark::State& state, const std::vector<Contender>& contenders, 
   std::vector<std::vector<double>> times(contenders.size());
   while (state.KeepRunning()) {
     for (std::size_t index = 0; index < contenders.size(); ++index) {
-      times[index].push_back(time_once(contenders[index]) / repeats);
+      times[index].push_back(time_once(contenders[index]) / repeats / contenders[index].items);
     }
     state.SetIterationTime(times[0].back());
   }

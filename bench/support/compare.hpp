@@ -15,6 +15,8 @@ struct Contender {
   /// If set, these come before and after each run, and are not timed.
   std::function<void()> prepare = {};
   std::function<void()> check = {};
+  /// Divides the time further, for contenders that each do a different number of items in a run.
+  double items = 1;
 };
 
 /// Collective. Runs the contenders in turn, once to warm up and then once in each of `state`'s

@@ -1,1 +1,13 @@
-granule_add_test(stream SOURCES results.cpp endings.cpp USES stream SIMULATED_RANKS 5)
+granule_add_test(stream SOURCES balance.cpp endings.cpp results.cpp USES stream
+  SIMULATED_RANKS 2 3 5)
+
+# At MPI_THREAD_SINGLE and MPI_THREAD_SERIALIZED, and over TCP.
+set(on_3_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_stream>)
+granule_add_command_test(stream.single env GRANULE_TEST_THREAD_LEVEL=0 ${on_3_ranks})
+granule_add_command_test(stream.serialized.tcp
+  env GRANULE_TEST_THREAD_LEVEL=2 OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo ${on_3_ranks})
+granule_add_command_test(stream.tcp
+  env OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo ${on_3_ranks})
+
+granule_add_command_test(stream.misfits ${CMAKE_CURRENT_SOURCE_DIR}/misfits ${CMAKE_CXX_COMPILER}
+  "-I$<JOIN:$<TARGET_PROPERTY:test_stream,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")

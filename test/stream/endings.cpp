@@ -40,8 +40,8 @@ auto take(int count) {
   });
 }
 
-std::vector<int> inflate(int number) { return test::numbers(number); }
-int deflate(const std::vector<int>& numbers) { return numbers.front() / 1'000'003; }
+std::vector<int> inflate(int number) { return std::vector(20'000, number); }
+int deflate(const std::vector<int>& numbers) { return numbers.back(); }
 
 struct Unloadable {
   template <class Archive>

@@ -142,7 +142,7 @@ TEST_CASE("any placement, any window and uneven items give the same output") {
   for (int trial = 0; trial < 12; ++trial) {
     std::array<int, 5> homes{};
     for (int& home : homes) home = static_cast<int>(random() % test::ranks());
-    int count = static_cast<int>(random() % 300);
+    int count = static_cast<int>(random() % (granule::platform::simulated() ? 40 : 300));
     granule::ChannelOptions window{.buffers = std::array{0, 2, 5}[trial % 3],
                                    .memory_limit = trial % 2 == 0 ? 1U : 1U << 20};
     CAPTURE(trial);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <granule/core/environment.hpp>
 #include <granule/core/platform.hpp>
 #include <string>
@@ -10,6 +11,10 @@
 #include "support/catch.hpp"
 
 int main(int argc, char** argv) {
+  // Callers who start MPI themselves may ask for less than an Environment does.
+  const char* level = std::getenv("GRANULE_TEST_THREAD_LEVEL");
+  int provided = 0;
+  if (level != nullptr) MPI_Init_thread(&argc, &argv, std::stoi(level), &provided);
   granule::Environment mpi(argc, argv);
   // After a failed REQUIRE the other ranks would wait for this one, so the first failure ends all.
   std::vector<std::string> extra{"--abort", "--name", fmt::format("rank {}", mpi.rank())};
@@ -24,5 +29,6 @@ int main(int argc, char** argv) {
   MPI_Ibarrier(MPI_COMM_WORLD, &all_passed);
   granule::platform::Wait().complete(all_passed);
   if (mpi.rank() == 0) fmt::print("Every rank passed\n");
+  if (level != nullptr) MPI_Finalize();
   return 0;
 }

@@ -1,3 +1,5 @@
 granule_add_module(channel SIMULATED
-  SOURCES directory.cpp hub.cpp inlet.cpp outlet.cpp receiver.cpp sender.cpp window.cpp
+  SOURCES
+    directory.cpp hub.cpp inlet.cpp outlet.cpp outlet_large.cpp receiver.cpp ring.cpp sender.cpp
+    shared_memory.cpp window.cpp
   USES core)

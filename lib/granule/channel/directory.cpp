@@ -17,6 +17,7 @@ struct Branch {
 
   // Answers that came after the communicator was freed could turn up on a new one.
   void close() {
+    if (!mpi_is_running()) return hub.shut_down();  // SimGrid ends before it calls back.
     double deadline = platform::now() + patience_at_closing;
     hub.close_all(Farewell::broken);
     hub.wait_until([&] { return hub.is_quiet() || platform::now() > deadline; });

@@ -78,7 +78,6 @@ void Hub::raise_alarm() {
 }
 
 void Hub::hand_over(post::Letter letter) {
-  letter.keep();
   codec::Reader reader = letter.open();
   auto [link, topic] = reader.get<Heading>();
   Address address(letter.from(), link);
@@ -88,6 +87,12 @@ void Hub::hand_over(post::Letter letter) {
       break;
     case Topic::credit:
       find(outlets_, address)->hear_credit(reader.get<Credit>());
+      break;
+    case Topic::offer:
+      find(inlets_, address)->hear_offer(reader.get<SharedMemory::Address>());
+      break;
+    case Topic::accept:
+      find(outlets_, address)->hear_acceptance();
       break;
     case Topic::end:
       find(inlets_, address)->hear_end(reader.get<Farewell>());

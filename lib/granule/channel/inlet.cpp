@@ -6,12 +6,15 @@ namespace {
 constexpr double service_worth_a_letter = 100e-6;
 constexpr std::size_t bytes_worth_a_letter = 4 << 10;
 constexpr std::uint64_t parcels_worth_a_letter = 64;
+constexpr std::size_t most_spares = 16;
 // A reader that is held up by others still counts as this many times quicker than it is, so that
 // the window opens fast once they let go, and yet stays in proportion.
 constexpr double most_optimism = 16;
 // Fetching ahead costs a copy, so it is done only if the reader stays away for several times that.
 constexpr double least_absence = 500e-6;
 constexpr double absence_per_byte = 1 / 4e9;
+// There it hides no transfer, and only frees a writer that waits to close.
+constexpr double patience_on_one_machine = 0.2;
 
 }  // namespace
 
@@ -22,7 +25,15 @@ void Inlet::hear_parcel(post::Letter letter, codec::Reader reader) {
     parts->prefetch();
     hub_.hurry();
   }
-  waiting_.push_back({std::move(letter), reader, docket, platform::now()});
+  std::vector<std::byte> contents;
+  if (!spare_contents_.empty()) {
+    contents = std::move(spare_contents_.back());
+    spare_contents_.pop_back();
+  }
+  std::size_t size = reader.remaining();
+  const std::byte* start = reader.take(size);
+  contents.assign(start, start + size);
+  waiting_.push_back({std::move(letter), std::move(contents), docket, platform::now()});
   backlog_ += docket.span;
   if (!closed_by_reader_) next_position_ = waiting_.front().docket.first;
 }
@@ -34,7 +45,10 @@ bool Inlet::tend(double now) {
     if (post::Parts* parts = parcel.letter.parts()) {
       double absence = now - std::max(parcel.arrived_at, fetched_at_.load());
       double patience = least_absence + absence_per_byte * double(parts->unfetched_size());
-      if (absence < patience && !closed_by_reader_ && !parcel.docket.far) return true;
+      if (ring_ != nullptr) patience += patience_on_one_machine;
+      if (absence < patience && !closed_by_reader_ && !parcel.docket.far) {
+        return moving || ring_ == nullptr;
+      }
       moving |= !parts->prefetch();
     }
     if (!moving) ++complete_;
@@ -53,13 +67,18 @@ Docket Inlet::take() {
     backlog_ -= current_->docket.span;
     next_position_ = waiting_.empty() ? nothing : waiting_.front().docket.first;
   }
-  codec::Reader::Array body = current_->reader.open_array(1);
+  codec::Reader contents(current_->contents, this);
+  codec::Reader::Array body = contents.open_array(1);
   if (body.apart) {
     large_body_ = allocate_bytes(body.size);
     fetch_part(large_body_.get());
   }
-  const std::byte* start = body.apart ? large_body_.get() : current_->reader.take(body.size);
-  reader_ = codec::Reader({start, body.size}, this);
+  const std::byte* start = body.apart ? large_body_.get() : contents.take(body.size);
+  codec::PartSource* parts = this;
+  if (auto offset = current_->docket.in_ring) {
+    parts = &(ring_reader_ = RingReader(ring_->data() + *offset));
+  }
+  reader_ = codec::Reader({start, body.size}, parts);
   items_left_ = current_->docket.items;
   return current_->docket;
 }
@@ -84,16 +103,23 @@ void Inlet::release(double busy) {
   double held_up = now - std::max(current_->arrived_at, std::exchange(released_at_, now));
   ++owed_.parcels;
   owed_.service += std::max(busy, held_up / most_optimism);
-  owed_bytes_ += current_->letter.size();
+  owed_bytes_ += current_->docket.in_ring ? batch_capacity : current_->letter.size();
   owed_since_ = current_->arrived_at;
+  writers_unread_ = current_->docket.unread;
   large_body_.reset();
   Hub::Lock held = hub_.lock();
+  if (spare_contents_.size() < most_spares)
+    spare_contents_.push_back(std::move(current_->contents));
   current_.reset();
 }
 
+bool Inlet::may_hold_up_writer() const {
+  return owed_bytes_ >= bytes_worth_a_letter || owed_.parcels >= parcels_worth_a_letter;
+}
+
 bool Inlet::owes_much() const {
-  return owed_.service >= service_worth_a_letter || owed_bytes_ >= bytes_worth_a_letter ||
-         owed_.parcels >= parcels_worth_a_letter;
+  return owed_.service >= service_worth_a_letter ||
+         (may_hold_up_writer() && owed_.parcels >= writers_unread_ / 4);
 }
 
 void Inlet::repay() {
@@ -104,6 +130,14 @@ void Inlet::repay() {
   if (said_farewell_ || !hub_.is_usable()) return;
   credit.held = platform::now() - owed_since_;
   hub_.draft(link_, Topic::credit).put(credit);
+  hub_.send(peer_);
+}
+
+void Inlet::hear_offer(const SharedMemory::Address& address) {
+  if (said_farewell_) return;
+  ring_ = SharedMemory::attach(address);
+  if (ring_ == nullptr) return;
+  hub_.draft(link_, Topic::accept);
   hub_.send(peer_);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <granule/channel/hub.hpp>
+#include <granule/channel/ring.hpp>
+#include <granule/channel/shared_memory.hpp>
 #include <granule/core/codec.hpp>
 
 namespace granule::channel {
@@ -33,6 +35,11 @@ class Inlet final : private codec::PartSource {
     --items_left_;
     return codec::decode<T>(reader_);
   }
+  template <class T>
+  void get_into(T& item) {
+    --items_left_;
+    codec::decode(reader_, item);
+  }
   /// The seconds spent waiting for large parts since the last call.
   double take_fetching_time() { return std::exchange(fetching_time_, 0); }
   /// Ends the parcel, if one was taken. `busy` is the seconds that its items took.
@@ -41,6 +48,8 @@ class Inlet final : private codec::PartSource {
   /// Whether released parcels are yet to be repaid, and whether they are worth a letter.
   bool owes() const { return owed_.parcels > 0; }
   bool owes_much() const;
+  /// If false, what is owed is too little to fill the smallest window of a `Sender`.
+  bool may_hold_up_writer() const;
   void repay();
 
   /// Drops what is unread, and closes the link for good. Does not wait.
@@ -50,9 +59,10 @@ class Inlet final : private codec::PartSource {
   friend class Hub;
 
   struct Parcel {
+    /// Only its parts are left in it.
     post::Letter letter;
-    /// At the parcel's items.
-    codec::Reader reader;
+    /// What followed the docket.
+    std::vector<std::byte> contents;
     Docket docket;
     double arrived_at;
   };
@@ -62,6 +72,7 @@ class Inlet final : private codec::PartSource {
 
   // These need the hub's lock.
   void hear_parcel(post::Letter letter, codec::Reader reader);
+  void hear_offer(const SharedMemory::Address& address);
   void hear_end(Farewell farewell);
   void say_farewell(Farewell farewell);
   /// Fetches the parts that have waited long for the reader. Returns whether any are on their way.
@@ -77,6 +88,7 @@ class Inlet final : private codec::PartSource {
 
   std::optional<Parcel> current_;
   codec::Reader reader_{{}};
+  RingReader ring_reader_{nullptr};
   std::uint32_t items_left_ = 0;
   std::unique_ptr<std::byte[]> large_body_;
   double fetching_time_ = 0;
@@ -84,9 +96,13 @@ class Inlet final : private codec::PartSource {
   Credit owed_;
   std::size_t owed_bytes_ = 0;
   double owed_since_ = 0;
+  std::uint32_t writers_unread_ = 0;
 
   // Guarded by the hub's lock.
+  std::unique_ptr<SharedMemory> ring_;
   std::deque<Parcel> waiting_;
+  /// Fresh memory for each parcel would cost page faults.
+  std::vector<std::vector<std::byte>> spare_contents_;
   /// How many at the front of `waiting_` have no part left with the writer.
   std::size_t complete_ = 0;
   bool said_farewell_ = false;

@@ -5,13 +5,6 @@ namespace {
 
 constexpr double sparse_gap = 100e-6;
 constexpr std::uint32_t sparse_span = 2;
-constexpr double far_round_trip = 1e-3;
-
-struct Cargo {
-  std::shared_ptr<const void> ticket;
-  std::shared_ptr<const void> item;
-  codec::Writer body;
-};
 
 }  // namespace
 
@@ -58,29 +51,9 @@ void Outlet::send_batch() {
   std::uint64_t rest = fill - sent;
   if (rest == 0 || said_farewell_ || !hub_.is_usable()) return;
   codec::Writer& letter =
-      start_parcel(first_ + Fill::span(sent), Fill::span(rest), Fill::items(rest));
+      start_parcel({first_ + Fill::span(sent), Fill::span(rest), Fill::items(rest)});
   letter.write_array(batch_.get() + Fill::bytes(sent), Fill::bytes(rest), 1, false);
-  finish_parcel(letter, Fill::span(rest), ticket_);
-}
-
-void Outlet::send_scratch(std::shared_ptr<const void> item) {
-  auto cargo =
-      std::make_shared<Cargo>(Cargo{ticket_, item, std::exchange(scratch_, codec::Writer())});
-  if (item != nullptr) lent_.push_back(std::move(item));
-  Hub::Lock held = hub_.lock();
-  is_open_ = false;
-  send_batch();
-  std::uint64_t first = position();
-  sent_fill_ = fill_ += Fill::one_position;
-  if (said_farewell_ || !hub_.is_usable()) return;
-  codec::Writer& letter = start_parcel(first, 1, 1);
-  // Each array that was large enough to be a part of the item becomes a part of the letter.
-  auto attach = [&](codec::Bytes bytes) {
-    letter.write_array(bytes.data(), bytes.size(), 1, true);
-  };
-  attach(cargo->body.body());
-  std::ranges::for_each(cargo->body.parts(), attach);
-  finish_parcel(letter, 1, std::move(cargo));
+  finish_parcel(Fill::span(rest), Fill::bytes(rest), ticket_);
 }
 
 void Outlet::free_sent_items() {
@@ -90,15 +63,18 @@ void Outlet::free_sent_items() {
   }
 }
 
-codec::Writer& Outlet::start_parcel(std::uint64_t first, std::uint32_t span, std::uint32_t items) {
+codec::Writer& Outlet::start_parcel(Docket docket) {
+  docket.type = type_;
+  docket.unread = static_cast<std::uint32_t>(window_.parcels());
+  docket.far = window_.is_far();
   codec::Writer& letter = hub_.draft(link_, Topic::parcel);
-  letter.put(Docket{first, span, items, type_, window_.round_trip() > far_round_trip});
+  letter.put(docket);
   return letter;
 }
 
-void Outlet::finish_parcel(codec::Writer& letter, std::uint32_t span,
+void Outlet::finish_parcel(std::uint32_t span, std::size_t bytes,
                            std::shared_ptr<const void> owner) {
-  window_.note_sent(platform::now(), span, letter.total_size());
+  window_.note_sent(platform::now(), span, bytes);
   show_window();
   hub_.send(peer_, std::move(owner));
   sent_at_ = platform::now();
@@ -106,6 +82,7 @@ void Outlet::finish_parcel(codec::Writer& letter, std::uint32_t span,
 
 void Outlet::hear_credit(const Credit& credit) {
   window_.note_credit(platform::now(), credit);
+  ring_space_.free_before(window_.parcels_read());
   show_window();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <granule/channel/hub.hpp>
+#include <granule/channel/ring.hpp>
+#include <granule/channel/shared_memory.hpp>
 #include <granule/core/codec.hpp>
 
 namespace granule::channel {
@@ -30,7 +32,7 @@ class Outlet {
   /// The position after the last run's last.
   std::uint64_t position() const { return first_ + Fill::span(fill_); }
 
-  /// Takes one position. An rvalue's large arrays travel from where they are; others are copied.
+  /// Takes one position. An rvalue is kept while its large arrays travel from where they are.
   template <class Item>
   void put(Item&& item) {
     using T = std::remove_cvref_t<Item>;
@@ -88,28 +90,44 @@ class Outlet {
     }
   }
 
+  // These send the item in `scratch_` as a parcel of its own, and end the run: outlet_large.cpp.
   template <class T, class Item>
   void put_large(Item&& item) {
-    std::shared_ptr<const T> owner;
-    if (!scratch_.parts().empty()) {
-      bool borrow = std::is_same_v<Item, T> && scratch_.parts().size() <= most_parts;
-      if constexpr (std::is_same_v<Item, T>) {
-        // Moving may change the address of an array, so the item is encoded again.
-        if (borrow) owner = std::make_shared<const T>(std::forward<Item>(item));
-      }
-      scratch_.restart(borrow);
-      codec::encode(scratch_, borrow ? *owner : item);
+    constexpr bool is_rvalue = std::is_same_v<Item, T>;
+    if (scratch_.parts().size() > most_parts) {
+      scratch_.restart(false);
+      codec::encode(scratch_, item);
     }
-    send_scratch(std::move(owner));
+    if (scratch_.parts().empty()) return send_scratch(nullptr);
+    if (send_through_ring(!is_rvalue)) return;
+    if constexpr (is_rvalue) {
+      // Moving may change the address of an array, so the item is encoded again.
+      auto kept = std::make_shared<const T>(std::forward<Item>(item));
+      scratch_.restart(true);
+      codec::encode(scratch_, *kept);
+      lent_.push_back(kept);
+      send_scratch(std::move(kept));
+    } else {
+      send_borrowed();
+    }
   }
-  /// Sends the item in `scratch_` as a parcel of its own, and ends the run.
-  void send_scratch(std::shared_ptr<const void> item);
+  /// `owner` keeps the large arrays alive.
+  void send_scratch(std::shared_ptr<const void> owner);
+  /// Returns false, and sends nothing, unless the ring is there and is the better way.
+  bool send_through_ring(bool must_copy);
+  /// For arrays that last only until it returns.
+  void send_borrowed();
+  void send_alone(std::span<const codec::Bytes> parts, std::shared_ptr<const void> owner,
+                  std::optional<std::size_t> in_ring = {});
+  void offer_ring();
+
   void free_sent_items();
 
   // These need the hub's lock.
   void send_batch();
-  codec::Writer& start_parcel(std::uint64_t first, std::uint32_t span, std::uint32_t items);
-  void finish_parcel(codec::Writer& letter, std::uint32_t span, std::shared_ptr<const void> owner);
+  codec::Writer& start_parcel(Docket docket);
+  void finish_parcel(std::uint32_t span, std::size_t bytes, std::shared_ptr<const void> owner);
+  void hear_acceptance() { ring_space_ = RingSpace(ring_->address().size); }
   void send_leftovers();
   void hear_credit(const Credit& credit);
   void hear_hang_up(Farewell farewell);
@@ -128,6 +146,7 @@ class Outlet {
   std::uint32_t grain_ = 1;
   std::uint64_t first_ = 0;
   codec::Writer scratch_;
+  double borrowed_until_ = 0;
   /// Large items that are on their way. They are destroyed on the writer's thread.
   std::deque<std::shared_ptr<const void>> lent_;
   /// Every letter holds a copy until it has gone.
@@ -135,6 +154,10 @@ class Outlet {
 
   // Guarded by the hub's lock.
   Window window_;
+  bool has_offered_ring_ = false;
+  std::unique_ptr<SharedMemory> ring_;
+  /// Empty until the reader has accepted the ring.
+  RingSpace ring_space_;
   std::uint64_t sent_fill_ = 0;
   double sent_at_ = 0;
   /// Whether items come so seldom that each should leave at once.

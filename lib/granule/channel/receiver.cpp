@@ -4,6 +4,11 @@
 #include <granule/channel/receiver.hpp>
 
 namespace granule::channel {
+namespace {
+
+constexpr double patience_before_repaying = 50e-6;
+
+}  // namespace
 
 ReceivingEnd::ReceivingEnd(MPI_Comm comm, int from, int tag, std::uint32_t type)
     : from_(from), type_(type) {
@@ -24,8 +29,14 @@ bool ReceivingEnd::take_parcel() {
   if (closed_ == Farewell::orderly) return false;
   inlet_->release(platform::now() - taken_at_);
   if (inlet_->owes_much()) inlet_->repay();
-  hub_->wait_until(
-      [&] { return inlet_->next_position() != Inlet::nothing || inlet_->is_drained(); });
+  auto has_news = [&] { return inlet_->next_position() != Inlet::nothing || inlet_->is_drained(); };
+  if (inlet_->may_hold_up_writer()) {
+    // A writer that still has room is better off without a credit for every parcel.
+    double deadline = platform::now() + (platform::simulated() ? 0 : patience_before_repaying);
+    hub_->wait_until([&] { return has_news() || platform::now() >= deadline; });
+    if (!has_news()) inlet_->repay();
+  }
+  hub_->wait_until(has_news);
   if (inlet_->is_drained()) {
     if (inlet_->farewell() != Farewell::broken) return false;
     throw RemoteError(from_, fmt::format("an error ended the Sender on rank {}", from_));

@@ -13,12 +13,21 @@ class ReceivingEnd {
   ReceivingEnd& operator=(const ReceivingEnd&) = delete;
   ~ReceivingEnd();
 
-  Inlet& inlet() { return *inlet_; }
-  /// Waits for the next parcel. Returns false at the end of the stream.
-  bool take_parcel();
+  /// Waits for an item. Returns false at the end of the stream.
+  bool has_item() { return inlet_->items_left() > 0 || take_parcel(); }
+  auto decode(auto get) {
+    try {
+      return get(*inlet_);
+    } catch (...) {
+      close(Farewell::broken);  // There is no telling where the next item starts.
+      throw;
+    }
+  }
   void close(Farewell farewell = Farewell::orderly);
 
  private:
+  bool take_parcel();
+
   std::shared_ptr<Hub> hub_;
   std::shared_ptr<Inlet> inlet_;
   int from_;
@@ -41,16 +50,14 @@ class Receiver {
   /// Waits for the next item. Returns nothing once the sender has closed and all have been read; if
   /// an exception closed it, throws `RemoteError` instead.
   std::optional<T> read() {
-    channel::Inlet& inlet = end_->inlet();
-    if (inlet.items_left() == 0 && !end_->take_parcel()) [[unlikely]] {
-      return std::nullopt;
-    }
-    try {
-      return inlet.get<T>();
-    } catch (...) {
-      end_->close(channel::Farewell::broken);  // There is no telling where the next item starts.
-      throw;
-    }
+    if (!end_->has_item()) return std::nullopt;
+    return end_->decode([](channel::Inlet& inlet) { return inlet.get<T>(); });
+  }
+  /// The same, but it reuses the memory of `item`, and returns false at the end.
+  bool read(T& item) {
+    if (!end_->has_item()) return false;
+    end_->decode([&](channel::Inlet& inlet) { inlet.get_into(item); });
+    return true;
   }
 
   /// Drops all further items, and tells the sender. Does not wait. The destructor does the same,

@@ -45,7 +45,7 @@ class Sender {
   /// the caller does next. Returns false, and drops the item, once the receiver is known to have
   /// closed; throws `RemoteError` if an exception closed it.
   bool write(const T& item) { return put(item); }
-  /// The same, and the item's large arrays travel from where they are, with no copy.
+  /// The same, but the item's large arrays can travel from where they are, with no copy.
   bool write(T&& item) { return put(std::move(item)); }
 
   /// Sends the current batch now. Does not wait.

@@ -9,7 +9,10 @@ constexpr std::size_t letter_overhead = 256;  // Roughly what a parcel costs bes
 constexpr double fading = 0.75;
 constexpr double least_service = 1e-10;  // For each position. A simulated reader may take no time.
 constexpr double grain_time = 250e-6;
+// What may wait at the reader, beside what is in flight.
 constexpr double slack_time = 1e-3;
+constexpr double slack_bytes = 768 << 10;
+constexpr std::size_t cache_size = 2 << 20;
 // Half a round trip absorbs jitter. MPI takes one more to hand over a message past the eager limit.
 constexpr double trips_for_batches = 1.5;
 constexpr double trips_for_large_items = 2.5;
@@ -39,6 +42,8 @@ void Window::note_credit(double now, const Credit& credit) {
   if (last.awaited) round_trip_ = std::clamp(now - last.sent_at - credit.held, 0.0, round_trip_);
   recent_service_ = recent_service_ * fading + credit.service;
   recent_span_ *= fading;
+  recent_bytes_ *= fading;
+  parcels_read_ += credit.parcels;
   for (std::uint64_t left = credit.parcels; left > 0; --left, unread_.pop_front()) {
     const Unread& parcel = unread_.front();
     span_ -= parcel.span;
@@ -46,6 +51,7 @@ void Window::note_credit(double now, const Credit& credit) {
     weight_ -= weight_of(parcel.bytes);
     span_read_ += parcel.span;
     recent_span_ += parcel.span;
+    recent_bytes_ += static_cast<double>(parcel.bytes + letter_overhead);
   }
   recent_service_ = std::max(recent_service_, recent_span_ * least_service);
 }
@@ -62,6 +68,8 @@ bool Window::has_room() const {
   if (is_under(2)) return true;
   if (bytes_ >= options_.memory_limit) return false;
   if (options_.buffers > 0) return is_under(options_.buffers);
+  // A reader that does little but copy gains nothing from a queue that has left the cache.
+  if (bytes_ >= cache_size && reading_rate() >= copying_rate && !is_far()) return false;
   if (is_under(least_buffers())) return true;
   if (span_read_ == 0) return false;
 
@@ -69,7 +77,8 @@ bool Window::has_room() const {
   bool large = unread_.back().bytes > batch_capacity;
   double in_flight = rate * round_trip() * (large ? trips_for_large_items : trips_for_batches);
   // A few cheap items say little about the next thousand.
-  double waiting = std::min(rate * slack_time, static_cast<double>(span_read_));
+  double slack = std::min(slack_time, slack_bytes / reading_rate());
+  double waiting = std::min(rate * slack, static_cast<double>(span_read_));
   return static_cast<double>(span_) < in_flight + waiting + (in_flight >= 1 ? 2 : 0);
 }
 

@@ -23,6 +23,9 @@ class Window {
   /// The most positions in one parcel.
   static constexpr std::uint32_t largest_grain = 1 << 15;
 
+  /// A reader that takes this many bytes a second spends much of its time on their transfer.
+  static constexpr double copying_rate = 2e9;
+
   /// Throws `Error` if the options make no sense.
   explicit Window(Role role = Role::standalone, const ChannelOptions& options = {});
 
@@ -35,6 +38,14 @@ class Window {
   std::size_t parcels() const { return unread_.size(); }
   /// The least seconds that a parcel and its credit have spent travelling, or 0 if unknown.
   double round_trip() const { return round_trip_ < unknown ? round_trip_ : 0; }
+
+  /// The bytes a second that the reader gets through, or 0 if unknown.
+  double reading_rate() const { return recent_service_ > 0 ? recent_bytes_ / recent_service_ : 0; }
+  /// Whether the link is so long that the reader cannot wait for a part to be sent when it asks.
+  bool is_far() const { return round_trip() > 1e-3; }
+  /// The parcels that have been read.
+  std::uint64_t parcels_read() const { return parcels_read_; }
+  const ChannelOptions& options() const { return options_; }
 
  private:
   static constexpr double unknown = std::numeric_limits<double>::infinity();
@@ -58,11 +69,13 @@ class Window {
   std::size_t bytes_ = 0;
   std::size_t weight_ = 0;
 
+  std::uint64_t parcels_read_ = 0;
   std::uint64_t span_read_ = 0;
   double round_trip_ = unknown;
-  /// Sums in which older credits fade. Their ratio is the reader's seconds for each position.
+  /// Sums in which older credits fade. Their ratios are the reader's pace.
   double recent_service_ = 0;
   double recent_span_ = 0;
+  double recent_bytes_ = 0;
 };
 
 }  // namespace granule::channel

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace granule::channel {
 
@@ -15,6 +16,8 @@ enum class Topic : std::uint64_t {
   credit,   ///< To the outlet: a `Credit`.
   end,      ///< To the inlet: a `Farewell`. Each end sends one, and answers the other's at once.
   hang_up,  ///< To the outlet: likewise.
+  offer,    ///< To the inlet: the `SharedMemory::Address` of a ring.
+  accept,   ///< To the outlet: the inlet can read the ring.
 };
 
 struct Heading {
@@ -29,8 +32,12 @@ struct Docket {
   /// Less than `span` if a filter has dropped some.
   std::uint32_t items;
   std::uint32_t type;
+  /// How many parcels before this one had not been repaid when it left.
+  std::uint32_t unread;
   /// Whether the link is so long that large parts should be fetched before they are read.
   bool far;
+  /// Where the large parts lie in the ring, if they do.
+  std::optional<std::size_t> in_ring;
 };
 
 /// Says that the oldest parcels have been read, and what that took.

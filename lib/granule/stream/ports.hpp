@@ -35,15 +35,27 @@ class Output {
   explicit Output(engine::Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
 
   /// Waits while the stages that follow have no room. Move a large item in, to spare a copy.
-  void write(T item) {
-    if (channel::Outlet* outlet = dispatcher_.shortcut()) [[likely]] {
-      dispatcher_.task().shielded([&] { outlet->put(std::move(item)); });
-    } else {
-      dispatcher_.accept(std::addressof(item));
-    }
+  void write(T&& item) {
+    if (!take_shortcut(std::move(item))) dispatcher_.accept(std::addressof(item));
+  }
+  void write(const T& item) {
+    if (take_shortcut(item)) return;
+    T copy = item;
+    dispatcher_.accept(std::addressof(copy));
   }
 
  private:
+  /// Leaves the item alone if it returns false.
+  template <class Item>
+  bool take_shortcut(Item&& item) {
+    channel::Outlet* outlet = dispatcher_.shortcut();
+    if (outlet == nullptr) [[unlikely]] {
+      return false;
+    }
+    dispatcher_.task().shielded([&] { outlet->put(std::forward<Item>(item)); });
+    return true;
+  }
+
   engine::Dispatcher& dispatcher_;
 };
 

@@ -14,6 +14,12 @@ class Chain {
       : stages_(stages), tallies_(tallies) {}
 
   bool is_empty() const { return stages_.empty(); }
+  /// The mean seconds that an item has taken on this rank, or 0 if none has come.
+  double item_time() const {
+    double seconds = 0;
+    for (const Tally& tally : tallies_) seconds += tally.busy.get();
+    return seconds / static_cast<double>(std::max<std::uint64_t>(tallies_.front().items.get(), 1));
+  }
   /// Says that the stages run inside the anchor that `caller` counts, whose time they are not.
   void run_inside(Tally& caller) {
     for (Tally& tally : tallies_) tally.caller = &caller;

@@ -78,11 +78,23 @@ void Collector::hang_up() {
   if (tray_ != nullptr) tray_->hang_up();
 }
 
-double Collector::backlog() const {
+std::uint64_t Collector::positions_waiting() const {
   std::uint64_t positions = tray_ != nullptr ? tray_->backlog() : 0;
   for (const auto& inlet : inlets_) positions += inlet->backlog();
+  return positions;
+}
+
+bool Collector::is_far_behind() const {
+  constexpr std::uint64_t several = 5;
+  auto has_ended = [](const auto& inlet) { return inlet->farewell() != channel::Farewell::none; };
+  return positions_waiting() >= several || std::ranges::any_of(inlets_, has_ended);
+}
+
+double Collector::backlog() const {
   double busy = task_.tally().busy.get();
-  return position_ > 0 ? busy * static_cast<double>(positions) / static_cast<double>(position_) : 0;
+  return position_ > 0
+             ? busy * static_cast<double>(positions_waiting()) / static_cast<double>(position_)
+             : 0;
 }
 
 }  // namespace granule::stream::engine

@@ -36,6 +36,8 @@ class Collector {
   void hang_up();
   /// About how many seconds the anchor will need for the items that have arrived.
   double backlog() const;
+  /// Whether several items are waiting, or the rest of the stream is.
+  bool is_far_behind() const;
   /// When the first item was read, on the platform's clock.
   std::optional<double> first_item_at() const { return first_item_at_; }
 
@@ -46,6 +48,7 @@ class Collector {
   Found look();
   void release_parcel();
   bool is_drained() const;
+  std::uint64_t positions_waiting() const;
 
   Task& task_;
   const std::atomic<bool>& alarm_;

@@ -1,3 +1,4 @@
+#include <granule/stream/engine/collector.hpp>
 #include <granule/stream/engine/dispatcher.hpp>
 
 namespace granule::stream::engine {
@@ -14,21 +15,34 @@ Shipment* least_loaded_with_room(std::vector<Shipment>& workers) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Task& task, bool is_source, Chain maps, std::shared_ptr<Delivery> onward,
-                       std::vector<Shipment> first_choices, std::vector<Shipment> second_choices)
+Dispatcher::Dispatcher(Task& task, const Collector* input, Chain maps,
+                       std::shared_ptr<Delivery> onward, Workers workers)
     : task_(task),
       alarm_(task.alarm()),
+      input_(input),
       maps_(std::move(maps)),
       onward_(std::move(onward)),
-      first_choices_(std::move(first_choices)),
-      second_choices_(std::move(second_choices)),
-      written_(is_source ? task.tally().items : own_count_) {
+      workers_(std::move(workers)),
+      written_(input == nullptr ? task.tally().items : own_count_) {
   maps_.run_inside(task.tally());
 }
 
+// If the next anchor is on this rank, a shared item travels there and back, and then waits for as
+// long as this anchor blocks. Only maps that are heavier than both are worth that.
+bool Dispatcher::is_worth_sharing() const {
+  constexpr double least_item_time = 1e-6;
+  if (onward_->outlet() != nullptr) return true;
+  double own_time = task_.tally().busy.get() / static_cast<double>(written_.get() + 1);
+  return maps_.item_time() > std::max(own_time, least_item_time);
+}
+
 Delivery* Dispatcher::choose() {
-  if (Shipment* worker = least_loaded_with_room(first_choices_)) return worker;
-  if (Shipment* worker = least_loaded_with_room(second_choices_)) return worker;
+  if (!maps_.is_empty() && is_worth_sharing()) {
+    if (Shipment* worker = least_loaded_with_room(workers_.on_spare_ranks)) return worker;
+    if (Shipment* worker = least_loaded_with_room(workers_.on_later_anchors_ranks)) return worker;
+    Shipment* worker = least_loaded_with_room(workers_.on_earlier_anchors_ranks);
+    if (worker != nullptr && input_->is_far_behind()) return worker;
+  }
   return onward_->has_room() ? onward_.get() : nullptr;
 }
 
@@ -55,8 +69,9 @@ void Dispatcher::dispatch(void* item) {
 }
 
 void Dispatcher::close() {
-  for (Shipment& worker : first_choices_) worker.close();
-  for (Shipment& worker : second_choices_) worker.close();
+  std::ranges::for_each(workers_.on_spare_ranks, &Shipment::close);
+  std::ranges::for_each(workers_.on_later_anchors_ranks, &Shipment::close);
+  std::ranges::for_each(workers_.on_earlier_anchors_ranks, &Shipment::close);
   onward_->close();
 }
 

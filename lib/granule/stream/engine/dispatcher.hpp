@@ -9,10 +9,17 @@ namespace granule::stream::engine {
 /// that follow. When none has, it runs those maps itself and delivers to the next anchor.
 class Dispatcher final : public Consumer {
  public:
-  /// Workers on ranks that have anchors of their own are `second_choices`.
-  /// A source has no input to count, so its tally counts what it writes.
-  Dispatcher(Task& task, bool is_source, Chain maps, std::shared_ptr<Delivery> onward,
-             std::vector<Shipment> first_choices, std::vector<Shipment> second_choices);
+  /// The other ranks' workers, in the order in which they are asked.
+  struct Workers {
+    std::vector<Shipment> on_spare_ranks;
+    std::vector<Shipment> on_later_anchors_ranks;
+    /// Such a rank may be blocked in a source, so it is asked only while that is well ahead.
+    std::vector<Shipment> on_earlier_anchors_ranks;
+  };
+
+  /// `input` is the same anchor's. A source has none to count, so its tally counts what it writes.
+  Dispatcher(Task& task, const Collector* input, Chain maps, std::shared_ptr<Delivery> onward,
+             Workers workers);
 
   /// The outlet that takes the next item with no more ado, or null if it needs `accept`. The item
   /// is counted as written.
@@ -31,15 +38,16 @@ class Dispatcher final : public Consumer {
 
  private:
   bool is_alarmed() const { return alarm_.load(std::memory_order_relaxed); }
+  bool is_worth_sharing() const;
   Delivery* choose();
   void dispatch(void* item);
 
   Task& task_;
   const std::atomic<bool>& alarm_;
+  const Collector* input_;
   Chain maps_;
   std::shared_ptr<Delivery> onward_;
-  std::vector<Shipment> first_choices_;
-  std::vector<Shipment> second_choices_;
+  Workers workers_;
 
   Counter<std::uint64_t> own_count_;
   Counter<std::uint64_t>& written_;

@@ -6,6 +6,7 @@ namespace {
 using channel::Farewell;
 
 constexpr double poll_interval = 20e-6;
+constexpr double operations_per_turn = 1000;
 // A rank takes work from others unless its anchors have this many times as much waiting.
 constexpr double pressing_backlog = 2;
 
@@ -38,7 +39,7 @@ Engine::~Engine() {
 
 Outcome Engine::run() {
   control_.alarm_ = true;
-  double start = platform::now();
+  double start = now_ = platform::now();
   while (!std::ranges::all_of(tasks_, is_finished)) {
     try {
       if (!take_turns()) idle();
@@ -61,18 +62,26 @@ Outcome Engine::run() {
 
 bool Engine::take_turns() {
   bool any = false;
-  double now = platform::now();
   wake_on_news();
   // Tasks further down go first, so that items leave before more come in.
   for (std::size_t index = tasks_.size(); index-- > 0;) {
-    Task& task = *tasks_[index];
-    if (!task.wants_turn()) continue;
+    if (!tasks_[index]->wants_turn()) continue;
     any = true;
-    now = task.resume(now);
-    if (task.state() == Task::State::finished) heed_alarm();
-    repay_workers(false);
+    give_turn(*tasks_[index]);
   }
   return any;
+}
+
+void Engine::give_turn(Task& task) {
+  // In a simulation, stages that declare no work would otherwise never let another rank move.
+  if (hub_) platform::charge(operations_per_turn);
+  now_ = task.resume(now_);
+  if (task.state() == Task::State::finished) heed_alarm();
+  repay_workers(false);
+  // What it has written goes as far as it can, before the task has a chance to block.
+  while (task.next_on_rank != nullptr && task.next_on_rank->wants_turn()) {
+    give_turn(*task.next_on_rank);
+  }
 }
 
 void Engine::wake_on_news() {
@@ -96,6 +105,7 @@ void Engine::idle() {
   repay_workers(true);
   if (hub_) hub_->wait_until([&] { return hub_->news() != news_ || control_.alarm_; });
   attend();
+  now_ = platform::now();
 }
 
 void Engine::attend() {

@@ -42,6 +42,7 @@ class Engine final : private Task::Host {
   void wire();
   void wire_segment(std::size_t first, std::size_t last, Anchor* head, Anchor* tail);
   void wire_control();
+  Dispatcher::Workers links_to_workers(std::size_t first);
   Shipment shipment(int to, std::uint64_t link, const ItemType& type, channel::Role role,
                     std::size_t sharers);
   std::shared_ptr<channel::Inlet> inlet(int from, std::uint64_t link);
@@ -52,6 +53,7 @@ class Engine final : private Task::Host {
   void cancel_all();
   /// Gives each task that wants it a turn, and returns whether any did.
   bool take_turns();
+  void give_turn(Task& task);
   void wake_on_news();
   void repay_workers(bool is_idle);
   void idle();
@@ -75,6 +77,8 @@ class Engine final : private Task::Host {
 
   std::uint64_t news_ = 0;
   double polled_at_ = 0;
+  /// When the last turn or wait ended.
+  double now_ = 0;
   std::exception_ptr failure_;
 };
 

@@ -32,6 +32,9 @@ class Task {
   Task(Host& host, Tally& tally, bool is_anchor, std::size_t stack_size);
   virtual ~Task() = default;
 
+  /// The task that reads what this one writes, if it is on the same rank.
+  Task* next_on_rank = nullptr;
+
   State state() const { return state_; }
   /// Gives the task its turn, which begins at `now`. Returns the time at which the turn ended.
   double resume(double now);

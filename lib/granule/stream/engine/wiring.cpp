@@ -46,6 +46,20 @@ void Engine::wire() {
   wire_control();
 }
 
+Dispatcher::Workers Engine::links_to_workers(std::size_t first) {
+  Dispatcher::Workers workers;
+  for (int rank = 0; rank < group_.size(); ++rank) {
+    if (rank == group_.rank()) continue;
+    auto anchor = static_cast<std::size_t>(std::ranges::find(homes_, rank) - homes_.begin());
+    auto& peers = anchor == homes_.size() ? workers.on_spare_ranks
+                  : anchor > first        ? workers.on_later_anchors_ranks
+                                          : workers.on_earlier_anchors_ranks;
+    peers.push_back(shipment(rank, link_to_worker(first), *stages_[first].output,
+                             channel::Role::to_worker, group_.size() - 1));
+  }
+  return workers;
+}
+
 // `head` and `tail` run the stages `first` and `last`, and are null if those are on other ranks.
 void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anchor* tail) {
   std::span<Tally> tallies = std::span(control_.tallies_).subspan(first + 1, last - first - 1);
@@ -68,14 +82,8 @@ void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anc
   }
 
   if (head != nullptr) {
-    std::array<std::vector<Shipment>, 2> choices;
-    for (int rank = 0; has_workers && rank < group_.size(); ++rank) {
-      if (rank == group_.rank()) continue;
-      choices[std::ranges::count(homes_, rank) > 0 ? 1 : 0].push_back(
-          shipment(rank, link_to_worker(first), raw, channel::Role::to_worker, sharers));
-    }
-    head->output.emplace(*head, first == 0, std::move(maps), onward, std::move(choices[0]),
-                         std::move(choices[1]));
+    head->output.emplace(*head, head->input ? &*head->input : nullptr, std::move(maps), onward,
+                         has_workers ? links_to_workers(first) : Dispatcher::Workers{});
   } else if (has_workers) {
     Task::Host& host = *this;
     auto worker = std::make_unique<Worker>(host, tallies.front(), options_.stack_size,
@@ -94,7 +102,7 @@ void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anc
   tail->input.emplace(*tail, finished, std::move(inlets), tray);
   if (tray == nullptr) return;
   tray->writer = writer;
-  tray->reader = tail;
+  tray->reader = writer->next_on_rank = tail;
 }
 
 void Engine::wire_control() {

@@ -1,0 +1,13 @@
+find_package(Boost 1.74 QUIET CONFIG COMPONENTS mpi)
+find_library(ZEROMQ_LIBRARY zmq)
+if(TARGET Boost::mpi AND ZEROMQ_LIBRARY)
+  granule_add_benchmark(stream SOURCES throughput.cpp zeromq.cpp
+    LIBRARIES granule::stream Boost::mpi ${ZEROMQ_LIBRARY})
+else()
+  message(STATUS "Granule: Boost.MPI or ZeroMQ was not found, so the stream benchmark is off")
+endif()
+
+add_executable(bench_stream_pace pace.cpp)
+target_link_libraries(bench_stream_pace PRIVATE granule::stream)
+set_target_properties(bench_stream_pace PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${granule_BINARY_DIR}/bench/bin)

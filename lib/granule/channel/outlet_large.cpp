@@ -1,0 +1,99 @@
+// The ways for an item that is too large for a batch.
+
+#include <granule/channel/outlet.hpp>
+
+namespace granule::channel {
+namespace {
+
+constexpr std::size_t ring_size = 64 << 20;
+// Touching a ring's pages for the first time costs as much as ten transfers.
+constexpr std::uint64_t parcels_before_ring = 8;
+
+constexpr std::size_t least_size_to_lend = 512 << 10;
+
+struct Cargo {
+  std::shared_ptr<const void> ticket;
+  std::shared_ptr<const void> owner;
+  codec::Writer body;
+};
+
+}  // namespace
+
+void Outlet::send_alone(std::span<const codec::Bytes> parts, std::shared_ptr<const void> owner,
+                        std::optional<std::size_t> in_ring) {
+  std::size_t size = scratch_.total_size();
+  codec::Bytes body = scratch_.body();
+  auto cargo = std::make_shared<Cargo>(Cargo{ticket_, std::move(owner), codec::Writer()});
+  if (body.size() >= codec::least_part_size) std::swap(cargo->body, scratch_);
+
+  Hub::Lock held = hub_.lock();
+  is_open_ = false;
+  send_batch();
+  std::uint64_t first = position();
+  sent_fill_ = fill_ += Fill::one_position;
+  if (said_farewell_ || !hub_.is_usable()) return;
+  // Each array that was large enough to be a part of the item becomes a part of the letter.
+  codec::Writer& letter = start_parcel({.first = first, .span = 1, .items = 1, .in_ring = in_ring});
+  letter.write_array(body.data(), body.size(), 1, true);
+  for (codec::Bytes part : parts) letter.write_array(part.data(), part.size(), 1, true);
+  finish_parcel(1, size, std::move(cargo));
+}
+
+void Outlet::send_scratch(std::shared_ptr<const void> owner) {
+  send_alone(scratch_.parts(), std::move(owner));
+}
+
+void Outlet::offer_ring() {
+  if (std::exchange(has_offered_ring_, true) || said_farewell_ || !hub_.is_usable()) return;
+  if (!window_.options().shared_memory || platform::simulated()) return;
+  ring_ = SharedMemory::create(std::min(ring_size, window_.options().memory_limit));
+  if (ring_ == nullptr) return;
+  hub_.draft(link_, Topic::offer).put(ring_->address());
+  hub_.send(peer_, ticket_);
+}
+
+bool Outlet::send_through_ring(bool must_copy) {
+  Hub::Lock held = hub_.lock();
+  offer_ring();
+  bool pays = window_.reading_rate() >= Window::copying_rate &&
+              window_.parcels_read() >= parcels_before_ring;
+  if (!must_copy && !pays) return false;
+  send_batch();
+  std::optional<std::size_t> offset =
+      ring_space_.claim(window_.parcels_read() + window_.parcels(), size_in_ring(scratch_.parts()));
+  if (!offset) return false;
+  held.unlock();
+  write_to_ring(ring_->data() + *offset, scratch_.parts());
+  send_alone({}, nullptr, offset);
+  return true;
+}
+
+void Outlet::send_borrowed() {
+  // A copy lets the writer go on while the item travels. If the writer would only come back with
+  // the next, and the reader takes them as fast as they come, waiting for the transfer is quicker.
+  constexpr double least_rate = Window::copying_rate / 4;
+  constexpr double fastest_copy = 10e9;
+  std::size_t size = scratch_.total_size();
+  bool comes_straight_back =
+      platform::now() - borrowed_until_ < static_cast<double>(size) / fastest_copy;
+  auto is_taken_at_once = [&] {
+    Hub::Lock held = hub_.lock();
+    return hub_.has_thread() && !window_.is_far() && window_.reading_rate() >= least_rate;
+  };
+  if (size >= least_size_to_lend && comes_straight_back && is_taken_at_once()) {
+    auto loan = std::make_shared<char>();
+    send_scratch(loan);
+    hub_.wait_until([&] { return loan.use_count() == 1; });
+  } else {
+    std::shared_ptr<std::byte[]> copy = allocate_bytes(size - scratch_.body().size());
+    std::vector<codec::Bytes> parts;
+    for (std::byte* next = copy.get(); codec::Bytes part : scratch_.parts()) {
+      parts.emplace_back(next, part.size());
+      next = std::ranges::copy(part, next).out;
+    }
+    send_alone(parts, std::move(copy));
+  }
+  borrowed_until_ = platform::now();
+}
+
+}  // namespace granule::channel

@@ -7,7 +7,9 @@ else()
   message(STATUS "Granule: Boost.MPI or ZeroMQ was not found, so the stream benchmark is off")
 endif()
 
-add_executable(bench_stream_pace pace.cpp)
-target_link_libraries(bench_stream_pace PRIVATE granule::stream)
-set_target_properties(bench_stream_pace PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${granule_BINARY_DIR}/bench/bin)
+foreach(name lone pace)
+  add_executable(bench_stream_${name} ${name}.cpp)
+  target_link_libraries(bench_stream_${name} PRIVATE granule::stream)
+  set_target_properties(bench_stream_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${granule_BINARY_DIR}/bench/bin)
+endforeach()

@@ -31,9 +31,9 @@ int main(int argc, char** argv) {
 
   auto pipeline = stream::source("count", count_up)     // on rank 0
                   | stream::filter("primes", is_prime)  // on every rank that has time
-                  | stream::map("spell", [](int prime) { return std::to_string(prime); })
-                  | stream::stage("add up", add_up)
-                  | stream::sink("print", [](const std::string& line) { fmt::print("{}\n", line); });
+                  | stream::map("spell", [](int prime) { return std::to_string(prime); }) |
+                  stream::stage("add up", add_up) |
+                  stream::sink("print", [](const std::string& line) { fmt::print("{}\n", line); });
 
   auto report = pipeline.run(MPI_COMM_WORLD);
   if (mpi.rank() == mpi.size() - 1) fmt::print("\n{}\n", report);

@@ -1,6 +1,8 @@
 // Where the work goes, and what the report says of it. Times are checked only in a simulation,
 // where they repeat exactly.
 
+#include <granule/measure/report.hpp>
+
 #include "parts.hpp"
 
 namespace {
@@ -125,6 +127,6 @@ TEST_CASE("the report is the same on every rank, and is saved whole") {
   std::string csv = granule::to_csv(report);
   REQUIRE(std::ranges::count(csv, '\n') == 4);
   REQUIRE_THAT(csv, test::contains(",'=odd"));
-  REQUIRE_THROWS_WITH(granule::stream_report_from_json(R"({"format": 1, "kind": "run"})"),
-                      test::contains("not 'stream'"));
+  REQUIRE_THROWS_WITH(granule::stream_report_from_json(granule::to_json(granule::Report{})),
+                      test::contains("kind"));
 }

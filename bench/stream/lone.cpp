@@ -21,15 +21,18 @@ void time_bursts_of(int size) {
       }
     }
   };
-  auto note_delay = [size, seen = 0](std::vector<double>& delays, Clock::time_point written) mutable {
+  auto note_delay = [size, seen = 0](std::vector<double>& delays,
+                                     Clock::time_point written) mutable {
     if (++seen % size == 0) delays.push_back((Clock::now() - written) / 1.0ms);
   };
   auto delays = (stream::source(source) | stream::fold(std::vector<double>{}, note_delay))
-                    .run(MPI_COMM_WORLD).value;
+                    .run(MPI_COMM_WORLD)
+                    .value;
   std::ranges::sort(delays);
   if (granule::rank_in(MPI_COMM_WORLD) != 0) return;
-  fmt::print("last of {:4} items, before 8 ms of work: median {:.2f} ms, 9 in 10 within {:.2f} ms\n", size,
-             delays[bursts / 2], delays[bursts * 9 / 10]);
+  fmt::print(
+      "last of {:4} items, before 8 ms of work: median {:.2f} ms, 9 in 10 within {:.2f} ms\n", size,
+      delays[bursts / 2], delays[bursts * 9 / 10]);
 }
 
 }  // namespace

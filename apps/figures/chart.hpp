@@ -40,7 +40,6 @@ struct Axis {
   /// Left empty, they are chosen for it.
   std::vector<double> ticks = {};
 
-  static Axis fraction(std::string label) { return {std::move(label), 0, 1}; }
   /// With ticks at `counts`, unless they are too many, and some room at both ends.
   static Axis of_counts(std::string label, std::vector<double> counts);
 };

@@ -45,7 +45,7 @@ std::string draw_reports(const std::vector<std::string>& paths) {
     body +=
         element("h2", name) + std::visit([](const auto& kind) { return section(kind); }, report);
   }
-  return page("Where the time went", body);
+  return page("Granule report", body);
 }
 
 }  // namespace

@@ -88,7 +88,7 @@ template <class Kind>
 Chart against_ranks(const char* title, Axis axis, const std::vector<Named<Kind>>& runs,
                     const std::vector<Kind>& typical, auto measure) {
   std::vector<double> counts;
-  Series line{"measured", Style::line};
+  Series line{runs.size() > typical.size() ? "median" : "", Style::line};
   for (const Kind& report : typical) {
     line.points.push_back({counts.emplace_back(report.ranks), measure(report)});
   }

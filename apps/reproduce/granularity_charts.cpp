@@ -33,25 +33,29 @@ std::string size_text(const Trial& trial) {
 
 Chart paper_figure(const Runs& runs, int number) {
   const Trial& trial = runs.front().trial;
-  const std::array<Axis, 4> x_axes{agents_axis(runs), agents_axis(runs),
-                                   Axis::fraction("macro granularity"),
-                                   Axis::fraction("micro granularity")};
+  const bool by_agents = number <= 2;
   const std::array<Measure, 4> x_values{&Summary::agents, &Summary::agents, &Summary::macro,
                                         &Summary::micro};
   Chart chart{
       fmt::format("Figure 4.{}.{}: experiment {}, {}", trial.problem == Problem::integers ? 3 : 4,
                   number, name_of(trial.problem), title_of(trial.method)),
-      x_axes.at(number - 1), number == 1 ? Axis{"speedup", 0} : Axis::fraction("efficiency")};
-  for (char letter = 'a'; const auto& [size, alike] : grouped(runs, &Trial::size)) {
+      by_agents ? agents_axis(runs) : Axis{number == 3 ? "macro granularity" : "micro granularity"},
+      {number == 1 ? "speedup" : "efficiency", by_agents ? std::optional(0.0) : std::nullopt}};
+  const auto sizes = grouped(runs, &Trial::size);
+  for (int index = 0; const auto& [size, alike] : sizes) {
     Series& series = chart.series.emplace_back(Series{"", Style::letters});
+    // Letters at one number of agents would hide each other, so they fan out around it.
+    double sideways = by_agents ? (index + 0.5) / static_cast<double>(sizes.size()) - 0.5 : 0;
+    std::string letter(1, static_cast<char>('a' + index++));
     for (const Result& run : alike) {
       double scale = number == 1 ? run.summary.ranks : 1;
-      Point& point = series.points.emplace_back(
-          Point{x_values.at(number - 1)(run.summary), scale * run.summary.efficiency(), {letter}});
+      double x = x_values.at(number - 1)(run.summary);
+      if (by_agents)
+        x += sideways * (chart.x.logarithmic ? x / 3 : (*chart.x.to - *chart.x.from) / 7);
+      Point& point = series.points.emplace_back(Point{x, scale * run.summary.efficiency(), letter});
       if (run.lowest_efficiency < run.highest_efficiency)
         point.spread = {scale * run.lowest_efficiency, scale * run.highest_efficiency};
     }
-    ++letter;
   }
   return chart;
 }
@@ -59,7 +63,7 @@ Chart paper_figure(const Runs& runs, int number) {
 std::string letters_text(const Runs& runs) {
   std::vector<std::string> entries;
   for (char letter = 'a'; const auto& [size, alike] : grouped(runs, &Trial::size)) {
-    entries.push_back(fmt::format("{} = {}", letter++, size_text(alike.front().trial)));
+    entries.push_back(fmt::format("{}\u00a0=\u00a0{}", letter++, size_text(alike.front().trial)));
   }
   return fmt::format("{}", fmt::join(entries, "; "));
 }

@@ -55,8 +55,8 @@ std::string machines_text(const Arguments& arguments, int repeats) {
   }
   return "These runs were simulated by SimGrid on a model of the paper's testbed: hosts of 1 MIPS "
          "on one shared Ethernet of 10 Mbit/s, with the text on their disks. Each sort is "
-         "Granule's own, and pays for the comparisons that it makes. The costs come from the "
-         "machines' specifications, and none was fitted to a claim.";
+         "Granule's own, and pays for the comparisons that it makes. The costs are estimates from "
+         "the machines' speeds, and none was fitted to a claim.";
 }
 
 Html claim_card(int number, const Claim& claim) {
@@ -105,13 +105,13 @@ class GranularityPage {
                 fmt::format("With insertion sort in each agent, experiment 1's mean efficiency is "
                             "{:.2f}, against {:.2f}. That is no better program: it takes {:.1f} "
                             "times as long, and the paper's efficiency counts the wasted work as "
-                            "useful. These are the claims whose verdict changes.",
+                            "useful. Here is claim 1 again, with any other whose verdict changes.",
                             mean(first, &Summary::efficiency),
                             mean(runs(Problem::integers, Method::published), &Summary::efficiency),
                             time_ratio(Problem::integers, Method::quadratic)));
     auto claims = judge_claims(first, runs(Problem::sentences, Method::published));
     for (int index = 0; index < std::ssize(claims); ++index) {
-      if (claims[index].verdict() != claims_[index].verdict())
+      if (index == 0 || claims[index].verdict() != claims_[index].verdict())
         html += claim_card(index + 1, claims[index]);
     }
     return html + four_figures(Problem::integers, Method::quadratic);
@@ -184,7 +184,12 @@ class GranularityPage {
       if (method != Method::published) name = fmt::format("{}-{}", name_of(method), name);
       figures += save_figure(folder_, name, paper_figure(own, number), captions.at(number - 1));
     }
-    return element("p", fmt::format("Sizes: {}.", letters_text(own)), "note") + gallery(figures);
+    return element("p",
+                   fmt::format("Sizes: {}. The letters fan out sideways around each number of "
+                               "agents, and the axes of granularity do not start at zero.",
+                               letters_text(own)),
+                   "note") +
+           gallery(figures);
   }
 
   std::string folder_;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <granule/files/file.hpp>
-#include <numeric>
 
 #include "common/command.hpp"
 #include "common/small_file.hpp"
@@ -72,6 +71,10 @@ Sweep plan_granularity(const Arguments& arguments, int real_ranks) {
     std::erase_if(integers, [](int size) { return size > most_for_insertion_sort; });
     add(Problem::integers, Method::quadratic, integers);
   }
+  // Each input is then made only once.
+  std::ranges::sort(sweep.trials, {}, [](const Trial& trial) {
+    return std::tuple(trial.problem, trial.size, trial.method, trial.ranks);
+  });
   add(Problem::heat, Method::example, {quick ? 64 * 64 : 256 * 256});
   add(Problem::kmeans, Method::example, {quick ? 5000 : 50'000});
   add(Problem::word_count, Method::example, {quick ? 50'000 : 1'000'000});

@@ -161,8 +161,9 @@ class StreamPage {
 std::string stream_machines_text(const Arguments& arguments) {
   if (arguments.simulate) {
     return "These runs were simulated by SimGrid: Granule's own pipeline, on three machines with "
-           "Ethernet of 100 Mbit/s. Each stage takes 1.51 s for a frame of 320 by 240 pixels. "
-           "Serializing takes no simulated time, whereas it was most of the paper's overhead.";
+           "Ethernet of 100 Mbit/s. Each stage takes 1.51 s for a frame of 320 by 240 pixels, and "
+           "a frame travels from when it is sent, as a progress thread would have it. Serializing "
+           "takes no simulated time, whereas it was most of the paper's overhead.";
   }
   return fmt::format(
       "These runs were measured on real ranks, with Granule's own pipeline. The stages sleep, and "
@@ -195,6 +196,9 @@ std::string publish_stream(const Arguments& arguments, const Runs& results) {
       element("p", Html(stream_machines_text(arguments) + " All runs are in ") +
                        element("a", Html("tables.csv"), {{"href", "tables.csv"}}) + Html(".")) +
       element("p", finding, "finding");
+  if (arguments.quick && !arguments.simulate)
+    body +=
+        element("p", "This was a quick run, with stages too short for a fair measure.", "warning");
   if (any_crowded(results)) body += element("p", warning, "warning");
   save_file(arguments.folder + "/index.html",
             page("Stream calculation, reproduced", body + tables));

@@ -6,31 +6,43 @@
 namespace app::reproduce {
 namespace {
 
-Result run_once(const Trial& trial, const Sweep& sweep, MPI_Comm comm) {
-  if (trial.problem == Problem::video) return run_video(trial, comm);
-  if (trial.method == Method::example) return {trial, run_example(trial, sweep, comm)};
-  std::int64_t size = granule::rank_in(comm) == 0 ? trial.size : 0;
-  if (trial.problem == Problem::integers)
-    return {trial, sort_here(random_integers(size), trial.method, sweep, comm)};
-  return {trial, sort_here(sentences(size, sweep.text), trial.method, sweep, comm)};
-}
+class Runner {
+ public:
+  explicit Runner(const Sweep& sweep) : sweep_(sweep) {}
 
-Result run_repeats(const Trial& trial, const Sweep& sweep, MPI_Comm comm) {
-  std::vector<Result> repeats(sweep.repeats);
-  for (Result& repeat : repeats) repeat = run_once(trial, sweep, comm);
-  std::ranges::sort(repeats, {}, [](const Result& repeat) { return repeat.summary.all_time; });
-  auto [lowest, highest] = std::ranges::minmax(
-      repeats, {}, [](const Result& repeat) { return repeat.summary.efficiency(); });
-  Result median = repeats[repeats.size() / 2];
-  median.lowest_efficiency = lowest.summary.efficiency();
-  median.highest_efficiency = highest.summary.efficiency();
-  median.crowded = ranks_outnumber_cores(comm);
-  return median;
-}
+  Result run(const Trial& trial, MPI_Comm comm) {
+    std::vector<Result> repeats(sweep_.repeats);
+    for (Result& repeat : repeats) repeat = run_once(trial, comm);
+    std::ranges::sort(repeats, {}, [](const Result& repeat) { return repeat.summary.all_time; });
+    auto [lowest, highest] = std::ranges::minmax(
+        repeats, {}, [](const Result& repeat) { return repeat.summary.efficiency(); });
+    Result median = repeats[repeats.size() / 2];
+    median.lowest_efficiency = lowest.summary.efficiency();
+    median.highest_efficiency = highest.summary.efficiency();
+    median.crowded = ranks_outnumber_cores(comm);
+    return median;
+  }
+
+ private:
+  Result run_once(const Trial& trial, MPI_Comm comm) {
+    if (trial.problem == Problem::video) return run_video(trial, comm);
+    if (trial.method == Method::example) return {trial, run_example(trial, sweep_, comm)};
+    std::int64_t size = granule::rank_in(comm) == 0 ? trial.size : 0;
+    if (trial.problem == Problem::integers)
+      return {trial, sort_here(random_integers(size), trial.method, sweep_, comm)};
+    if (std::exchange(text_size_, size) != size) text_ = sentences(size, sweep_.text);
+    return {trial, sort_here(text_, trial.method, sweep_, comm)};
+  }
+
+  const Sweep& sweep_;
+  std::vector<std::string> text_;
+  std::int64_t text_size_ = 0;
+};
 
 }  // namespace
 
 std::vector<Result> run_sweep(const Sweep& sweep, const Finished& finished) {
+  Runner runner(sweep);
   std::vector<Result> results;
   for (const Trial& trial : sweep.trials) {
     // Ranks that sit a trial out sleep at the end of this call, and learn there of its errors.
@@ -38,7 +50,7 @@ std::vector<Result> run_sweep(const Sweep& sweep, const Finished& finished) {
       MPI_Comm comm = MPI_COMM_NULL;
       MPI_Comm_split(MPI_COMM_WORLD, all.rank() < trial.ranks ? 0 : MPI_UNDEFINED, 0, &comm);
       if (comm == MPI_COMM_NULL) return;
-      results.push_back(run_repeats(trial, sweep, comm));
+      results.push_back(runner.run(trial, comm));
       MPI_Comm_free(&comm);
     });
     finished(trial);

@@ -1,0 +1,12 @@
+if(NOT GRANULE_PROGRAMS)
+  return()
+endif()
+granule_add_test(claims SOURCES claims.cpp USES measure LIBRARIES app_claims NO_MPI)
+
+set(parts real refusals)
+if(GRANULE_SIMULATION)
+  list(APPEND parts granularity platform stream)
+endif()
+foreach(part IN LISTS parts)
+  granule_add_command_test(reproduce.${part} ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:granule_command> ${part})
+endforeach()

@@ -26,6 +26,12 @@ class Buffer {
     return static_cast<T*>(data_);
   }
 
+  /// Keeps to small pages, for a large buffer that is filled once. A virtual machine often has to
+  /// fetch a free huge page back from its host, which can take longer than sorting what it holds.
+  void avoid_huge_pages() const;
+  /// Maps the pages of a part that is about to be filled, in one step and not a fault for each.
+  void prepare(std::size_t offset, std::size_t size) const;
+
   char* data() const { return static_cast<char*>(data_); }
 
  private:
@@ -34,5 +40,8 @@ class Buffer {
   void* data_ = nullptr;
   std::size_t mapped_ = 0;
 };
+
+/// Gives the whole pages in a part of a buffer's `memory` back to the system. They read as zeros.
+void discard_pages(const char* memory, std::size_t offset, std::size_t size);
 
 }  // namespace granule::lines

@@ -27,9 +27,10 @@ class Engine {
   /// Splitters for `text` alone.
   Splitters splitters_for(const Text& text) const;
 
-  /// Copies `text`, which ends with a delimiter, into buckets.
+  /// Divides `text`, which ends with a delimiter, into buckets. What lies in a spool may be
+  /// rearranged there, so that spool must outlive the result.
   Buckets partition(const Text& text, const Splitters& splitters, Stage& stage);
-  /// Passes the lines of `buckets` to `sink`, sorted.
+  /// Passes the lines of `buckets` to `sink`, sorted. That uses them up.
   void sort(const Buckets& buckets, const Sink& sink, Stage& stage);
   /// The same, as a stage of its own.
   void sort(const Buckets& buckets, const Sink& sink);

@@ -47,7 +47,8 @@ void GroupSorter::sort(const Buckets& buckets, std::size_t first, std::size_t la
                        const Sink& sink, Stage& stage) {
   std::size_t batch_size = std::min<std::size_t>(budget_->bucket, 512 << 10);
   std::vector<Batch> batches = cut_into_batches(buckets.tallies, first, last, batch_size);
-  load(buckets, first, last, std::min(batches.size(), budget_->threads));
+  const std::size_t threads = std::min(batches.size(), budget_->threads);
+  load(buckets, first, last, threads);
   auto output_of = [&](std::size_t batch) -> Output& { return outputs_[batch % outputs_.size()]; };
   auto sort_batch = [&](std::size_t index, std::size_t worker) {
     const Batch& batch = batches[index];
@@ -61,7 +62,11 @@ void GroupSorter::sort(const Buckets& buckets, std::size_t first, std::size_t la
     sink({output_of(index).memory.data(), output_of(index).end});
     stage.advance(batches[index].bytes);
   };
-  for_each_task_in_order(batches.size(), budget_->threads, outputs_.size(), sort_batch, deliver);
+  for_each_task_in_order(batches.size(), threads, outputs_.size(), sort_batch, deliver);
+  for_each_task(buckets.runs.size(), threads, [&](std::size_t index, std::size_t /*worker*/) {
+    const Run& run = buckets.runs[index];
+    run.text.slice(run.starts[first], run.starts[last]).discard();
+  });
 }
 
 void GroupSorter::load(const Buckets& buckets, std::size_t first, std::size_t last,

@@ -14,7 +14,7 @@ class GroupSorter {
 
   /// The end of the group that starts at bucket `first`: `first` itself if that one is too large.
   std::size_t end_of_group(const Buckets& buckets, std::size_t first) const;
-  /// Passes the lines of the group from `first` to `last` - 1 to `sink`, sorted.
+  /// Passes the lines of the group from `first` to `last` - 1 to `sink`, sorted, and discards them.
   void sort(const Buckets& buckets, std::size_t first, std::size_t last, const Sink& sink,
             Stage& stage);
 

@@ -64,11 +64,16 @@ HeldText read_inputs(const std::vector<std::string>& paths, Engine& engine) {
   return held;
 }
 
-Buckets partition_input(HeldText input, Engine& engine) {
+Buckets partition_input(HeldText input, const Splitters& splitters, Engine& engine) {
   Stage stage = engine.begin_stage("partitioning", input.text.size());
-  Buckets buckets = engine.partition(input.text, engine.splitters_for(input.text), stage);
-  input = {};  // The parameter itself may outlive the call.
+  Buckets buckets = engine.partition(input.text, splitters, stage);
+  buckets.spools.push_back(std::move(input.spool));
   return buckets;
+}
+
+Buckets partition_input(HeldText input, Engine& engine) {
+  Splitters splitters = engine.splitters_for(input.text);
+  return partition_input(std::move(input), splitters, engine);
 }
 
 }  // namespace granule::lines

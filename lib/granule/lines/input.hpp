@@ -27,7 +27,9 @@ struct HeldText {
 /// descriptors allow; the rest is copied to a spool.
 HeldText read_inputs(const std::vector<std::string>& paths, Engine& engine);
 
-/// Divides `input` into buckets by splitters of its own, and lets go of it.
+/// Divides `input` into buckets, which take over its spool.
+Buckets partition_input(HeldText input, const Splitters& splitters, Engine& engine);
+/// The same, by splitters of its own.
 Buckets partition_input(HeldText input, Engine& engine);
 
 }  // namespace granule::lines

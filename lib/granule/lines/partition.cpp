@@ -3,12 +3,30 @@
 
 namespace granule::lines {
 
+namespace {
+
+/// A run can take the place of a chunk that is our own copy, unless that lies in many pieces.
+bool is_reusable(const Text& chunk) {
+  return chunk.extents().size() <= 2 && std::ranges::all_of(chunk.extents(), &Extent::is_spooled);
+}
+
+}  // namespace
+
 Run Partitioner::partition(const Text& text, std::uint64_t begin, std::uint64_t end) {
   std::string_view chunk = text.view(begin, end, input_);
   auto* buckets = buckets_.reserve<std::uint16_t>(chunk.size());
   Run run = plan(chunk, buckets);
   auto fill = [&](char* place) { scatter(chunk, buckets, run, place); };
-  run.text.append(spool_->append(chunk.size(), output_, fill));
+  Text source = text.slice(begin, end);
+  if (!is_reusable(source)) {
+    run.text.append(spool_->append(chunk.size(), output_, fill));
+    return run;
+  }
+  fill(output_.reserve(chunk.size()));
+  for (const char* next = output_.data(); const Extent& extent : source.extents()) {
+    extent.overwrite({std::exchange(next, next + extent.size), extent.size});
+  }
+  run.text = std::move(source);
   return run;
 }
 
@@ -18,7 +36,8 @@ Run Partitioner::store_line(const Text& text, std::uint64_t begin, std::uint64_t
   if (line.find(order_->delimiter()) + 1 != line.size()) throw_changed("the input");
   std::uint16_t bucket = 0;
   Run run = plan(line, &bucket);
-  run.text.append(spool_->append(line));
+  run.text = text.slice(begin, end);
+  if (!is_reusable(run.text)) run.text = Text(spool_->append(line));
   return run;
 }
 

@@ -11,7 +11,8 @@ class Partitioner {
   Partitioner(const Order& order, const Splitters& splitters, Spool& spool)
       : order_(&order), splitters_(&splitters), spool_(&spool), totals_(splitters.bucket_count()) {}
 
-  /// Puts the whole lines from `begin` to `end` in the spool, grouped by bucket.
+  /// Groups the whole lines from `begin` to `end` by bucket: where they lie if they are spooled
+  /// already, or else in the spool.
   Run partition(const Text& text, std::uint64_t begin, std::uint64_t end);
   /// The same for one line that is longer than a chunk. It is in memory only once, and only now.
   Run store_line(const Text& text, std::uint64_t begin, std::uint64_t end);

@@ -129,6 +129,7 @@ class Exchange {
     Text theirs;
     shift_text(*group_, to, ours, from,
                [&](std::string_view bytes) { theirs.append(store(bytes, overflow)); });
+    ours.discard();
 
     std::vector<Run> incoming;
     std::uint64_t used = 0;
@@ -158,8 +159,8 @@ class Exchange {
 
 Buckets partition_share(Agent& agent, HeldText share, Engine& engine) {
   auto region = agent.region("partition");
-  Stage stage = engine.begin_stage("partitioning", share.text.size());
-  return engine.partition(share.text, common_splitters(agent.group(), share.text, engine), stage);
+  Splitters splitters = common_splitters(agent.group(), share.text, engine);
+  return partition_input(std::move(share), splitters, engine);
 }
 
 }  // namespace

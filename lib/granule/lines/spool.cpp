@@ -2,11 +2,6 @@
 #include <granule/lines/spool.hpp>
 
 namespace granule::lines {
-namespace {
-
-char* place_of(const Extent& extent) { return const_cast<char*>(extent.memory) + extent.offset; }
-
-}  // namespace
 
 Storage::Storage(std::size_t memory, std::vector<std::string> folders)
     : free_(memory), folders_(std::move(folders)) {
@@ -34,14 +29,16 @@ Extent Spool::allocate(std::size_t size) {
     if (std::size_t granted = storage_->take(size, wanted)) {
       taken_ += granted;
       slabs_.emplace_back().reserve(granted);
+      slabs_.back().avoid_huge_pages();
       slab_size_ = granted;
       slab_used_ = 0;
     }
   }
-  Extent extent{.size = size};
+  Extent extent{.size = size, .is_spooled = true};
   if (size <= slab_size_ - slab_used_) {
     extent.memory = slabs_.back().data();
     extent.offset = std::exchange(slab_used_, slab_used_ + size);
+    slabs_.back().prepare(extent.offset, size);
   } else {
     if (!file_) file_ = storage_->temporary_file();
     extent.file = &file_;
@@ -54,19 +51,19 @@ Extent Spool::allocate(std::size_t size) {
 Extent Spool::append(std::string_view bytes) {
   if (bytes.empty()) return {};
   Extent extent = allocate(bytes.size());
-  if (extent.file != nullptr) {
-    file_.write_at(extent.offset, bytes);
-  } else {
-    std::memcpy(place_of(extent), bytes.data(), bytes.size());
-  }
+  extent.overwrite(bytes);
   return extent;
 }
 
 Extent Spool::append(std::size_t size, Buffer& spare, const std::function<void(char*)>& fill) {
   if (size == 0) return {};
   Extent extent = allocate(size);
-  fill(extent.file != nullptr ? spare.reserve(size) : place_of(extent));
-  if (extent.file != nullptr) file_.write_at(extent.offset, {spare.data(), size});
+  if (extent.file == nullptr) {
+    fill(const_cast<char*>(extent.memory) + extent.offset);
+  } else {
+    fill(spare.reserve(size));
+    extent.overwrite({spare.data(), size});
+  }
   return extent;
 }
 

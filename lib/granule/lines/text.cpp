@@ -19,6 +19,11 @@ void throw_changed(std::string_view subject) {
   throw std::runtime_error(fmt::format("{} changed while it was being sorted", subject));
 }
 
+void Extent::overwrite(std::string_view bytes) const {
+  if (file != nullptr) return file->write_at(offset, bytes);
+  bytes.copy(const_cast<char*>(memory) + offset, bytes.size());
+}
+
 void Text::append(const Extent& extent) {
   if (extent.size == 0) return;
   if (!extents_.empty()) {
@@ -85,6 +90,12 @@ void Text::copy_to(const Sink& sink, std::size_t block_size) const {
   Buffer spare;
   for (std::uint64_t at = 0; at < size(); at += block_size) {
     sink(view(at, std::min(at + block_size, size()), spare));
+  }
+}
+
+void Text::discard() const {
+  for (const Extent& part : extents_) {
+    if (part.is_spooled && part.file == nullptr) discard_pages(part.memory, part.offset, part.size);
   }
 }
 

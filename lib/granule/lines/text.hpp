@@ -17,6 +17,10 @@ struct Extent {
   const char* memory = nullptr;
   std::uint64_t offset = 0;  ///< From the start of the file, or from `memory`.
   std::uint64_t size = 0;
+  bool is_spooled = false;  ///< Then the bytes are a copy of ours, which may be overwritten.
+
+  /// Only for one that is spooled.
+  void overwrite(std::string_view bytes) const;
 };
 
 /// Bytes that lie in any number of extents, which it does not own. Threads may read it at once.
@@ -41,6 +45,10 @@ class Text {
   std::string_view view(std::uint64_t begin, std::uint64_t end, Buffer& spare) const;
   /// Passes all the bytes to `sink`, at most `block_size` at a time.
   void copy_to(const Sink& sink, std::size_t block_size) const;
+
+  /// Frees the memory of what is spooled, which must not be read again. The output can then have
+  /// it.
+  void discard() const;
 
   /// The place after the first `delimiter` at or after `from`, or else the end.
   std::uint64_t after_next(char delimiter, std::uint64_t from) const;

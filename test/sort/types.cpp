@@ -88,6 +88,17 @@ TEST_CASE("strings") {
   check_type(samples::text, std::greater{}, std::greater{});
 }
 
+TEST_CASE("many strings with a long shared prefix, and long ones") {
+  Random random(22);
+  std::vector<std::string> all(150'000);
+  for (std::string& text : all) text = std::string(50, '/') + samples::text(random);
+  for (int i = 0; i < 20; ++i) all[random() % all.size()].resize(250 + i * i, 'x');
+  Counts counts = evenly(10'000);
+  counts.back() += 140'000;
+  check_sort(all, stably_sorted(all, std::less{}), counts,
+             [](auto& part) { granule::sort(MPI_COMM_WORLD, part); });
+}
+
 TEST_CASE("strings that are all prefixes of one another") {
   Random random(21);
   std::vector<std::string> all(2000);

@@ -26,7 +26,8 @@ void odd_even_sort(Group& group, Block& block, const Shares& shares) {
     if (shares.count(lower + 1) == 0) return false;
     Group pair = group.subgroup(lower, 2);
     if (!blocks_overlap(pair, block)) return false;
-    merge_blocks(pair, block, shares.part(lower, 2), {.fan_out = 2});
+    const Shares both = shares.part(lower, 2);
+    if (!block.sort_by_shortcut(pair, both, true)) merge_blocks(pair, block, both, {.fan_out = 2});
     return true;
   });
 }

@@ -32,7 +32,10 @@ bool RecordBlock::sort_if_easy() {
   return sorted_;
 }
 
-void RecordBlock::sort() { sort_records(order_, records_); }
+void RecordBlock::sort() {
+  sort_records(order_, records_);
+  sorted_ = true;
+}
 
 void RecordBlock::write_pivot(std::size_t index, codec::Writer& writer) const {
   writer.write(records_.data + index * size_, size_);

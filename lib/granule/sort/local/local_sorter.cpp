@@ -71,8 +71,11 @@ void LocalSorter::split(Task task) {
   const auto classifier = kernel_->fit(drawn, task.depth, buckets);
 
   if (const auto bucket = only_bucket(records, size_, *classifier)) {
-    if (classifier->depth(*bucket) == task.depth) throw_inconsistent_order();
-    return unfinished_.push_back({records, classifier->depth(*bucket)});
+    const std::size_t depth = classifier->depth(*bucket);
+    if (depth == task.depth) throw_inconsistent_order();
+    if (depth != settled)
+      unfinished_.push_back({records, order_.skip_shared_words(records, depth)});
+    return;
   }
 
   const std::vector<std::size_t> starts = partition(records, size_, *classifier);

@@ -49,6 +49,12 @@ class RecordOrder {
   /// The length of the longest prefix that follows the trend.
   virtual std::size_t run_length(Records records, Trend trend) const = 0;
 
+  /// Given that all keys agree in `depth` words and have more, returns as many or more of which
+  /// that is true.
+  virtual std::size_t skip_shared_words(Records /*records*/, std::size_t depth) const {
+    return depth;
+  }
+
   const std::size_t record_size;
 };
 

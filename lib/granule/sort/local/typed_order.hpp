@@ -72,6 +72,23 @@ class TypedWordOrder final : public TypedOrder<Less, WordOrder> {
     load_at(records, depth, words);
   }
 
+  std::size_t skip_shared_words(Records records, std::size_t depth) const override {
+    if constexpr (TextKey<Key>) {
+      const T* elements = this->typed(records.data);
+      const auto& first = this->ordering().key(elements[0]);
+      std::string_view shared = std::string_view(first).substr(7 * depth);
+      for (std::size_t i = 1; i < records.count && shared.size() > 7; ++i) {
+        prefetch(elements + i, records.count - i, depth);
+        const auto& key = this->ordering().key(elements[i]);
+        const std::string_view rest = std::string_view(key).substr(7 * depth);
+        if (rest.starts_with(shared)) continue;
+        shared = {shared.begin(), std::ranges::mismatch(shared, rest).in1};
+      }
+      if (!shared.empty()) depth += (shared.size() - 1) / 7;
+    }
+    return depth;
+  }
+
  private:
   static constexpr KeyFormat key_format() {
     using enum KeyFormat::Number;

@@ -79,6 +79,7 @@ class WordKernel final : public Kernel {
       const WordRange range = range_of(words, task.records.count);
       if (range.min != range.max) return sort_by_tags(task, words, range, unfinished);
       task.depth = depth_after(order_.format, task.depth, range.min);
+      if (task.depth != settled) task.depth = order_.skip_shared_words(task.records, task.depth);
     }
   }
 

@@ -1,5 +1,6 @@
 // Granule's sorts against their peers. See docs/benchmarks/sorting.md.
 #include <hwy/targets.h>
+#include <malloc.h>
 
 #include <fstream>
 
@@ -60,7 +61,7 @@ Batch<std::string> read_text(bool by_words) {
   return {{first, first + share}};
 }
 
-constexpr int rounds = 5;
+constexpr int rounds = 3;
 
 template <class T>
 void sort_by_key(std::vector<T>& elements) {
@@ -74,10 +75,11 @@ void sort_by_key(std::vector<T>& elements) {
 template <class T>
 void add_sort(std::string_view kind, std::string_view distribution, int log_count,
               void (*sort)(std::vector<T>&) = sort_by_key<T>) {
-  bench::add_case(
-      fmt::format("{}/{}/{}", kind, distribution, log_count), rounds, [=](benchmark::State& state) {
-        race<T>(state, draw<T>(distribution, Key{1} << log_count), {"granule", sort}, peers<T>());
-      });
+  bench::add_case(fmt::format("{}/{}/{}", kind, distribution, log_count),
+                  log_count < 20 ? 3 * rounds : rounds, [=](benchmark::State& state) {
+                    race<T>(state, draw<T>(distribution, Key{1} << log_count), {"granule", sort},
+                            peers<T>());
+                  });
 }
 
 void sort_opaquely(std::vector<KeyValue>& elements) {
@@ -115,6 +117,7 @@ void add_memory(std::string_view distribution) {
     std::vector<Key> keys = std::move(draw<Key>(distribution, 1 << 27)[0]);
     double extra = 0;
     while (state.KeepRunning()) {
+      malloc_trim(0);  // Or the sort would reuse what earlier cases freed, unseen.
       take_peak_memory();
       const double before = take_peak_memory();
       MPI_Barrier(MPI_COMM_WORLD);
@@ -140,16 +143,13 @@ void bench::add_cases() {
     add_sort<KeyValue>("key_value", "uniform", log_count);
     add_sort<KeyValue>("comparator", "uniform", log_count, sort_opaquely);
     add_sort<Wide>("wide", "uniform", std::min(log_count, 21));
-    for (const auto& distribution : inputs::distributions) {
-      add_sort<Key>("uint64", distribution.name, log_count);
+    for (const char* name : {"uniform", "skewed", "normal", "few_distinct", "nearly_sorted",
+                             "reversed", "morton", "timestamps", "zipf"}) {
+      add_sort<Key>("uint64", name, log_count);
     }
   }
-  add_sort<KeyValue>("partition", "morton", 24, sort_into_domains);
-  add_sort<KeyValue>("stable", "uniform", 24, sort_stably);
   add_sort<KeyValue>("stable", "zipf", 24, sort_stably);
-  add_sort<KeyValue>("stable", "morton", 24, sort_stably);
-  add_sort<KeyValue>("stable", "few_distinct", 24, sort_stably);
-  add_sort<KeyValue>("stable", "nearly_sorted", 24, sort_stably);
+  add_sort<KeyValue>("partition", "morton", 24, sort_into_domains);
   for (const bool by_words : {true, false}) {
     bench::add_case(
         by_words ? "strings/words" : "strings/lines", rounds, [=](benchmark::State& state) {

@@ -78,6 +78,7 @@ TEST_CASE("sort_by_key moves other arrays along with the keys") {
       return origins[i] == static_cast<float>(origin) && odd[i] == (origin % 2 == 1);
     }));
 
+    names.reserve(origins.size());
     for (const float origin : origins) names.push_back(std::to_string(static_cast<int>(origin)));
     granule::sort_by_key(MPI_COMM_WORLD, keys, std::greater{}, names);
     CHECK(matches(

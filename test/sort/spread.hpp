@@ -41,8 +41,8 @@ inline std::vector<Counts> layouts(std::size_t total, Random& random) {
 
 template <class T>
 std::vector<T> own_part(const std::vector<T>& all, const Counts& counts) {
-  const auto first = all.begin() + std::reduce(counts.begin(), counts.begin() + rank(), 0L);
-  return {first, first + static_cast<std::ptrdiff_t>(counts[rank()])};
+  const T* first = all.data() + std::reduce(counts.begin(), counts.begin() + rank());
+  return {first, first + counts[rank()]};
 }
 
 template <class T>

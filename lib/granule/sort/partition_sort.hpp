@@ -29,7 +29,8 @@ void change_shares(Group& group, std::vector<T, Allocator>& elements, const Shar
   elements.erase(elements.begin() + index(here + 1), elements.end());
   elements.erase(elements.begin(), elements.begin() + index(here));
   if (elements.capacity() > 2 * to.count(here)) elements.shrink_to_fit();
-  elements.reserve(to.count(here));
+  // With a little to spare, the next time step need not move the vector again.
+  if (elements.capacity() < to.count(here)) elements.reserve(to.count(here) + to.count(here) / 16);
 
   std::vector<T> lower;
   for (std::size_t i = 0; i < parcels.size(); ++i) {

@@ -56,15 +56,15 @@ Plan announce(Group& group, std::vector<Parcel> sends) {
   // In each step a notice covers one bit of the distance that it has left to go.
   const int ranks = group.size();
   for (int step = 1; step < ranks; step *= 2) {
-    const auto leaving = std::partition(held.begin(), held.end(), [&](const Notice& notice) {
+    const auto leaving = std::ranges::partition(held, [&](const Notice& notice) {
       return ((notice.to - group.rank() + ranks) % ranks & step) == 0;
     });
     std::vector<Notice> arrived;
     group.trade([&](Messenger& link) {
-      link.post((group.rank() + step) % ranks, std::span<const Notice>(leaving, held.end()), false);
+      link.post((group.rank() + step) % ranks, std::span<const Notice>(leaving), false);
       link.receive_into((group.rank() - step + ranks) % ranks, arrived);
     });
-    held.erase(leaving, held.end());
+    held.erase(leaving.begin(), held.end());
     held.insert(held.end(), arrived.begin(), arrived.end());
   }
 

@@ -51,6 +51,7 @@ void RecordBlock::exchange_and_merge(Group& group, const Plan& plan) {
   if (plan.moves_nothing(group.rank())) return;
   if (plan.largest_kept_count) {
     std::vector<std::vector<Stretch>> targets;
+    targets.reserve(plan.receives.size());
     for (std::size_t first = 0; const Parcel& parcel : plan.receives) {
       targets.push_back({{std::exchange(first, first + parcel.count), parcel.count}});
     }

@@ -11,7 +11,8 @@ namespace granule::sorting {
 
 template <class T>
 void copy_records(const T* from, std::size_t count, T* to) {
-  std::memcpy(static_cast<void*>(to), from, count * sizeof(T));
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a record may be a pointer.
+  std::memcpy(static_cast<void*>(to), static_cast<const void*>(from), count * sizeof(T));
 }
 
 /// How many of the first `count` elements satisfy `before`, which holds for a prefix of them.

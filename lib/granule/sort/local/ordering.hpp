@@ -21,9 +21,7 @@ inline constexpr bool holds_float<std::pair<First, Second>> =
 /// `a < b`, or `a > b` when descending, with NaNs last.
 template <bool Descending, class Key>
 bool natural_less(const Key& a, const Key& b) {
-  if constexpr (std::integral<Key>) {
-    return Descending ? b < a : a < b;
-  } else if constexpr (FixedKey<Key>) {
+  if constexpr (FixedKey<Key> && !std::integral<Key>) {
     constexpr std::size_t last = word_count<Key> - 1;
     for (std::size_t depth = 0; depth != last; ++depth) {
       const Word left = word_of<Descending>(a, depth);

@@ -166,6 +166,26 @@ void add_small_items() {
   });
 }
 
+// These have no peer: they show what the engine adds to each item.
+void add_engine_costs() {
+  add_case("8 bytes through a map", rounds, [](benchmark::State& state) {
+    constexpr std::uint64_t count = 1'000'000;
+    auto source = stream::source([](stream::Output<std::uint64_t>& out) {
+      for (std::uint64_t number = 0; number < count; ++number) out.write(number);
+    });
+    auto map = stream::map([](std::uint64_t number) { return 2 * number; });
+    auto sum = stream::fold(std::uint64_t{0}, std::plus{});
+    auto running = [](auto pipeline, MPI_Comm comm) {
+      return [=] { expect_stamp(pipeline.run(comm).value, count * (count - 1)); };
+    };
+    compare(state,
+            {{"two_ranks", running(source | map | sum, MPI_COMM_WORLD)},
+             {"one_rank", running(source | map | sum, MPI_COMM_SELF)},
+             {"one_rank_pinned", running(source | map.on(0) | sum, MPI_COMM_SELF)}},
+            count);
+  });
+}
+
 void add_large_items(const std::string& name, std::size_t bytes) {
   std::uint64_t count = (over_tcp ? 400'000'000 : 1'800'000'000) / bytes;
   add_case(name + " vector", rounds, [=](benchmark::State& state) {
@@ -190,6 +210,7 @@ void add_large_items(const std::string& name, std::size_t bytes) {
 void add_cases() {
   if (granule::size_of(MPI_COMM_WORLD) != 2) throw std::runtime_error("run it on 2 ranks");
   add_small_items();
+  add_engine_costs();
   add_large_items("100 kB", 100'000);
   add_large_items("6 MB", 6'000'000);
 }

@@ -166,6 +166,25 @@ TEST_CASE("an exception anywhere reaches every rank, and no stage takes it for t
   }
 }
 
+TEST_CASE("a quick sink that shares its writer's rank ends as any other") {
+  int last = test::ranks() - 1;
+  stream::Control control;
+  auto stop_at = [&](int count, int number) {
+    if (number == 3'000) control.stop();
+    return count + 1;
+  };
+  auto [count, report] = (test::count_to(test::endless).on(last) | stream::fold(0, stop_at))
+                             .run(MPI_COMM_WORLD, {.control = &control});
+  REQUIRE(count == 3'001);
+  REQUIRE(report.items == 3'001);
+
+  auto throw_at = [](int number) {
+    if (number == 3'000) throw Trouble();
+  };
+  auto pipeline = test::count_to(test::endless).on(last) | stream::sink(throw_at);
+  expect_trouble([&] { pipeline.run(MPI_COMM_WORLD); });
+}
+
 TEST_CASE("a sink may throw after the end, and a factory at the start") {
   auto commit = [](stream::Input<int>& in) {
     while (in.read()) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <granule/channel/directory.hpp>
 #include <granule/core/error.hpp>
@@ -19,7 +20,7 @@ struct Branch {
   void close() {
     if (!mpi_is_running()) return hub.shut_down();  // SimGrid ends before it calls back.
     double deadline = platform::now() + patience_at_closing;
-    hub.close_all(Farewell::broken);
+    hub.close_all();
     hub.wait_until([&] { return hub.is_quiet() || platform::now() > deadline; });
     bool all_answered = hub.is_quiet();
     hub.shut_down();
@@ -85,11 +86,16 @@ class Directory {
       });
     }
     for (const auto& branch : closing) branch->close();
+    std::scoped_lock lock(mutex_);
+    std::ranges::copy_if(closing, std::back_inserter(unanswered_),
+                         [](const auto& branch) { return !branch->hub.is_quiet(); });
   }
 
   int key_ = MPI_KEYVAL_INVALID;
   std::mutex mutex_;
   std::map<MPI_Comm, std::shared_ptr<Branch>> branches_;
+  /// MPI may yet read what these have sent.
+  std::vector<std::shared_ptr<Branch>> unanswered_;
 };
 
 }  // namespace

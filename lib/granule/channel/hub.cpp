@@ -1,3 +1,4 @@
+#include <bit>
 #include <granule/channel/inlet.hpp>
 #include <granule/channel/outlet.hpp>
 
@@ -39,6 +40,9 @@ void Hub::shut_down() {
 
 template <class End>
 std::shared_ptr<End>& Hub::find(std::map<Address, std::shared_ptr<End>>& ends, Address address) {
+  // Without a thread, nothing else may come by to do it.
+  if (!has_thread_ && !ends.contains(address) && std::has_single_bit(ends.size()))
+    forget_spent_ends();
   std::shared_ptr<End>& end = ends[address];
   if (end == nullptr) {
     end = std::make_shared<End>(*this, address.first, address.second);
@@ -66,11 +70,15 @@ codec::Writer& Hub::draft(std::uint64_t link, Topic topic) {
 void Hub::send(int peer, std::shared_ptr<const void> owner) {
   mailbox_.send_detached(peer, {.lane = lane_}, std::move(owner));
   bytes_in_flight_ = mailbox_.bytes_in_flight();
-  if (bytes_in_flight_ > 0) hurry();
+  if (bytes_in_flight_ > 0) hurry_transfers();
 }
 
 void Hub::hurry() {
   if (std::exchange(quick_ticks_left_, quick_ticks) == 0) wake_.notify_one();
+}
+
+void Hub::hurry_transfers() {
+  if (!was_attended_) hurry();
 }
 
 void Hub::raise_alarm() {
@@ -112,7 +120,7 @@ void Hub::take_letters(platform::Wait* wait) {
     while (auto letter = mailbox_.try_receive(lane_, std::exchange(wait, nullptr))) {
       hand_over(std::move(*letter));
     }
-    if (mailbox_.detached_count() > 0) hurry();
+    if (mailbox_.detached_count() > 0) hurry_transfers();
     bytes_in_flight_ = mailbox_.bytes_in_flight();
   } catch (...) {
     failure_ = std::current_exception();
@@ -127,9 +135,13 @@ bool Hub::tend_inlets() {
   double now = platform::now();
   for (auto& [address, inlet] : inlets_) moving |= inlet->tend(now);
   mailbox_.discard_abandoned();
+  forget_spent_ends();
+  return moving;
+}
+
+void Hub::forget_spent_ends() {
   std::erase_if(inlets_, [](const auto& entry) { return entry.second->is_spent(); });
   std::erase_if(outlets_, [](const auto& entry) { return entry.second->is_spent(); });
-  return moving;
 }
 
 void Hub::poll() {
@@ -157,9 +169,10 @@ void Hub::keep_moving() {
       } else if (wake_.wait_for(held, slow_tick) == std::cv_status::no_timeout) {
         continue;
       }
-      take_letters(nullptr);
+      was_attended_ = attendants_ > 0;
+      if (!was_attended_) take_letters(nullptr);
       for (auto& [address, outlet] : outlets_) outlet->send_leftovers();
-      if (tend_inlets()) hurry();
+      if (tend_inlets()) hurry_transfers();
     }
   } catch (...) {
     if (!failure_) failure_ = std::current_exception();
@@ -173,10 +186,10 @@ void Hub::fail(const std::exception_ptr& error) {
   mailbox_.fail(error);
 }
 
-void Hub::close_all(Farewell farewell) {
+void Hub::close_all() {
   Lock held = lock();
-  for (auto& [address, outlet] : outlets_) outlet->say_farewell(farewell);
-  for (auto& [address, inlet] : inlets_) inlet->say_farewell(farewell);
+  for (auto& [address, outlet] : outlets_) outlet->say_farewell(Farewell::orderly);
+  for (auto& [address, inlet] : inlets_) inlet->say_farewell(Farewell::orderly);
 }
 
 bool Hub::is_quiet() {

@@ -16,7 +16,7 @@ class Outlet;
 /// One rank's ends of any number of links, on one mailbox. It is thread-safe.
 ///
 /// Where MPI allows it, a thread sends what writers have left in their batches, and keeps transfers
-/// moving. That thread runs none of the user's code.
+/// moving. That thread never encodes or decodes an item.
 class Hub {
  public:
   using Lock = std::unique_lock<std::mutex>;
@@ -33,6 +33,18 @@ class Hub {
   std::shared_ptr<Outlet> outlet(int peer, std::uint64_t link);
   std::shared_ptr<Inlet> inlet(int peer, std::uint64_t link);
 
+  /// While one lives, some other thread polls MPI, so the hub's need not do so often.
+  class Attendance {
+   public:
+    explicit Attendance(Hub& hub) : hub_(hub) { ++hub_.attendants_; }
+    Attendance(const Attendance&) = delete;
+    Attendance& operator=(const Attendance&) = delete;
+    ~Attendance() { --hub_.attendants_; }
+
+   private:
+    Hub& hub_;
+  };
+
   bool has_thread() const { return has_thread_; }
   /// Changes whenever a letter arrives.
   std::uint64_t news() const { return news_; }
@@ -43,6 +55,7 @@ class Hub {
   template <class Done>
   void wait_until(Done done) {
     if (done()) return;
+    Attendance attendance(*this);
     poll();
     for (platform::Wait wait(bytes_in_flight_); !done();) pause_and_poll(wait);
   }
@@ -50,7 +63,7 @@ class Hub {
   /// Tells all ranks of the mailbox about `error`. Nothing more is sent.
   void fail(const std::exception_ptr& error);
   /// Closes every end that is still open.
-  void close_all(Farewell farewell);
+  void close_all();
   /// Whether both ends of every link have closed it, so that no letter is on its way here.
   bool is_quiet();
   /// Ends the thread and drops all unread parcels. The hub will not touch the mailbox again.
@@ -71,6 +84,9 @@ class Hub {
   void send(int peer, std::shared_ptr<const void> owner = nullptr);
   /// Has the thread come by soon.
   void hurry();
+  /// The same, unless the transfers are being moved anyway.
+  void hurry_transfers();
+  void forget_spent_ends();
   void take_letters(platform::Wait* wait);
   void hand_over(post::Letter letter);
   bool tend_inlets();
@@ -83,6 +99,7 @@ class Hub {
   post::Lane lane_;
   std::atomic<bool>* alarm_;
   bool has_thread_;
+  std::atomic<int> attendants_ = 0;
   std::atomic<std::uint64_t> news_ = 0;
   std::atomic<std::size_t> bytes_in_flight_ = 0;
 
@@ -93,6 +110,8 @@ class Hub {
 
   std::condition_variable wake_;
   int quick_ticks_left_ = 0;
+  /// Whether the thread found another polling, the last time it came by.
+  bool was_attended_ = false;
   std::thread thread_;
 };
 

@@ -7,6 +7,7 @@ constexpr double service_worth_a_letter = 100e-6;
 constexpr std::size_t bytes_worth_a_letter = 4 << 10;
 constexpr std::uint64_t parcels_worth_a_letter = 64;
 constexpr std::size_t most_spares = 16;
+constexpr double slowest_link_rate = 100e6;
 // A reader that is held up by others still counts as this many times quicker than it is, so that
 // the window opens fast once they let go, and yet stays in proportion.
 constexpr double most_optimism = 16;
@@ -90,10 +91,13 @@ std::size_t Inlet::next_part_size() const {
 
 void Inlet::fetch_part(void* into) {
   double start = platform::now();
+  auto size = static_cast<double>(next_part_size());
   fetched_at_ = std::numeric_limits<double>::infinity();
+  Hub::Attendance attendance(hub_);
   current_->letter.parts()->fetch_part(into);
   fetched_at_ = platform::now();
   fetching_time_ += fetched_at_ - start;
+  latency_ += std::max(fetched_at_ - start - size / slowest_link_rate, 0.0);
 }
 
 void Inlet::release(double busy) {
@@ -102,7 +106,7 @@ void Inlet::release(double busy) {
   double now = platform::now();
   double held_up = now - std::max(current_->arrived_at, std::exchange(released_at_, now));
   ++owed_.parcels;
-  owed_.service += std::max(busy, held_up / most_optimism);
+  owed_.service += std::max(busy - std::exchange(latency_, 0), held_up / most_optimism);
   owed_bytes_ += current_->docket.in_ring ? batch_capacity : current_->letter.size();
   owed_since_ = current_->arrived_at;
   writers_unread_ = current_->docket.unread;

@@ -92,6 +92,8 @@ class Inlet final : private codec::PartSource {
   std::uint32_t items_left_ = 0;
   std::unique_ptr<std::byte[]> large_body_;
   double fetching_time_ = 0;
+  /// The part of the current parcel's fetching that a wider window would hide.
+  double latency_ = 0;
   double released_at_ = 0;
   Credit owed_;
   std::size_t owed_bytes_ = 0;

@@ -56,6 +56,8 @@ class Outlet {
   void flush();
   /// Sends what is left, and closes the link for good. Does not wait.
   void close(Farewell farewell = Farewell::orderly);
+  /// Destroys the large items that have gone. `open` does so too.
+  void free_sent_items();
   /// Whether MPI is done with all that was sent, as of the last poll.
   bool has_sent_all() const { return ticket_.use_count() == 1; }
 
@@ -120,8 +122,6 @@ class Outlet {
   void send_alone(std::span<const codec::Bytes> parts, std::shared_ptr<const void> owner,
                   std::optional<std::size_t> in_ring = {});
   void offer_ring();
-
-  void free_sent_items();
 
   // These need the hub's lock.
   void send_batch();

@@ -44,6 +44,7 @@ void SendingEnd::close() {
   if (std::exchange(closed_, true)) return;
   outlet_->close();
   hub_->wait_until([&] { return !is_heard() || outlet_->has_sent_all(); });
+  outlet_->free_sent_items();
 }
 
 }  // namespace granule::channel

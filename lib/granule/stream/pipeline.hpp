@@ -2,7 +2,7 @@
 
 // Joins stages with `|`, checks that they fit, and erases their types for the engine.
 
-#include <granule/stream/copies.hpp>
+#include <granule/stream/consumers.hpp>
 #include <granule/stream/folding.hpp>
 #include <granule/stream/run.hpp>
 #include <granule/stream/stages.hpp>
@@ -163,13 +163,13 @@ Pipeline operator|(Flow<T> flow, Step<engine::Kind::sink, Function> sink) {
   auto function = detail::append<void>(flow.stages, std::move(sink));
   flow.stages.back().run = [function](engine::Collector* input, engine::Dispatcher* /*output*/) {
     auto&& body = detail::instance_of(*function);
-    Input<T> in(*input);
     if constexpr (std::is_same_v<detail::ReadBy<Function>, T>) {
+      Input<T> in(*input);
       std::invoke(body, in);
     } else if constexpr (detail::Takes<Callee, T>) {
-      while (auto item = in.read()) {
-        std::invoke(body, static_cast<detail::Argument<Callee, T>>(*item));
-      }
+      detail::for_each_item<T>(*input, [&](T& item) {
+        std::invoke(body, static_cast<detail::Argument<Callee, T>>(item));
+      });
     } else {
       static_assert(detail::Takes<Callee, T>,
                     "This sink cannot take the items that the stage before it writes.");
@@ -186,9 +186,8 @@ FoldPipeline<Value> operator|(Flow<T> flow,
   flow.stages.back().run = [folding, result](engine::Collector* input, engine::Dispatcher*) {
     auto&& function = detail::instance_of(folding->function);
     Value value = detail::clone(folding->initial);
-    for (Input<T> in(*input); auto item = in.read();) {
-      detail::fold_in(function, value, std::move(*item));
-    }
+    detail::for_each_item<T>(*input,
+                             [&](T& item) { detail::fold_in(function, value, std::move(item)); });
     result->emplace(std::move(value));
   };
   return {std::move(flow.stages), result};

@@ -29,6 +29,22 @@ class Collector {
   }
   void get_into(Consumer& consumer);
 
+  /// Says that all the anchor does with an item is to give it to `consumer`, which never switches
+  /// tasks. It must last as long as the anchor reads.
+  void allow_bypass(Consumer& consumer) { bypass_ = &consumer; }
+  /// Called by a writer on this rank. If the anchor waits for just that position, and allows it,
+  /// the item is consumed on the writer's stack. `item` is null for a gap.
+  bool take_at_once(std::uint64_t position, void* item) {
+    bool is_awaited = task_.state() == Task::State::starved && position == position_;
+    if (bypass_ == nullptr || !is_awaited || is_cut_) return false;
+    ++position_;
+    if (item != nullptr) {
+      Tally::Call timed(task_.tally());
+      bypass_->accept(item);
+    }
+    return true;
+  }
+
   /// Makes this the end of the stream.
   void cut_short();
   /// Whether `cut_short` ended the stream before it was over.
@@ -57,6 +73,7 @@ class Collector {
   std::vector<std::shared_ptr<channel::Inlet>> inlets_;
   std::shared_ptr<Tray> tray_;
 
+  Consumer* bypass_ = nullptr;
   /// Where the current parcel is, or null if there is none.
   channel::Inlet* inlet_ = nullptr;
   double taken_at_ = 0;

@@ -1,4 +1,4 @@
-#include <granule/stream/engine/delivery.hpp>
+#include <granule/stream/engine/collector.hpp>
 
 namespace granule::stream::engine {
 
@@ -8,11 +8,30 @@ bool Tray::has_room() const {
   constexpr std::size_t many = 256;
   constexpr double quick_item = 30e-6;
   if (entries_.size() < few) return true;
-  return entries_.size() < many && writer->ran() < quick_item * static_cast<double>(added_);
+  return entries_.size() < many && writer_takes_under(quick_item);
 }
 
-void Tray::add(bool has_item) {
-  entries_.push_back({position_, has_item});
+bool Tray::writer_takes_under(double seconds) const {
+  return writer->ran() < seconds * static_cast<double>(added_);
+}
+
+void Tray::open(std::uint64_t position) {
+  // Switching to the reader and back costs 0.1 us, which matters only if both are quick.
+  constexpr int bypassing_run = 128;
+  constexpr double quick_item = 3e-6;
+  position_ = position;
+  run_left_ = reader->tally().is_quick() && writer_takes_under(quick_item) ? bypassing_run : 0;
+}
+
+void Tray::accept(void* item) {
+  if (run_left_ > 0 && collector->take_at_once(position_, item)) {
+    --run_left_;
+  } else {
+    if (item != nullptr) shelf_->push(item);
+    entries_.push_back({position_, item != nullptr});
+    run_left_ = 0;
+  }
+  ++position_;
   ++added_;
   reader->wake();
 }

@@ -42,25 +42,23 @@ class Shipment final : public Delivery {
   const ItemType& type_;
 };
 
-/// To a task on this rank. Items are moved, never encoded, and each is a run of its own, so that
-/// the reader has its turn before the writer can block on something else.
+/// To a task on this rank. Items are moved, never encoded. One that has to wait here ends its run,
+/// so that the reader has its turn before the writer can block on something else.
 class Tray final : public Delivery {
  public:
   explicit Tray(const ItemType& type) : shelf_(type.make_shelf()) {}
 
-  /// Both must be set before the first turn.
+  /// These must be set before the first turn.
   Task* writer = nullptr;
   Task* reader = nullptr;
+  Collector* collector = nullptr;
 
-  void accept(void* item) override {
-    shelf_->push(item);
-    add(true);
-  }
-  void skip() override { add(false); }
+  void accept(void* item) override;
+  void skip() override { accept(nullptr); }
   bool has_room() const override;
-  void open(std::uint64_t position) override { position_ = position; }
-  bool is_open() const override { return false; }
-  void flush() override {}
+  void open(std::uint64_t position) override;
+  bool is_open() const override { return run_left_ > 0; }
+  void flush() override { run_left_ = 0; }
   void close() override;
   bool is_hung_up() const override { return is_hung_up_; }
   channel::Outlet* outlet() const override { return nullptr; }
@@ -81,12 +79,14 @@ class Tray final : public Delivery {
     bool has_item;
   };
 
-  void add(bool has_item);
+  bool writer_takes_under(double seconds) const;
 
   std::unique_ptr<Shelf> shelf_;
   std::deque<Entry> entries_;
   std::uint64_t position_ = 0;
   std::uint64_t added_ = 0;
+  /// How many more positions may bypass the tray in this run.
+  int run_left_ = 0;
   bool is_closed_ = false;
   bool is_hung_up_ = false;
 };

@@ -62,8 +62,7 @@ void Dispatcher::dispatch(void* item) {
   }
   entrance_->accept(item);
   written_ += 1;
-  if (!starts_run) return;
-  task_.yield();
+  if (starts_run || !route_->is_open()) task_.yield();
   // A source that is no longer wanted might block for ever if it were asked for one more item.
   if (is_alarmed()) task_.goes_on();
 }

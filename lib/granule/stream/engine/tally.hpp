@@ -25,11 +25,13 @@ class Tally {
   Counter<double> busy;
   Counter<double> starved;
   Counter<double> blocked;
-  /// For a map or a filter that runs inside an anchor's call to write: that anchor's tally.
+  /// For a stage whose calls are made inside another anchor's call to write: that anchor's tally.
   Tally* caller = nullptr;
+  /// Whether the stage's own task counts the time of such calls as starved.
+  bool is_called_while_starved = false;
 
-  /// Counts one call of a map or a filter, and times it. Calls that are not much longer than a look
-  /// at the clock are only sampled.
+  /// Counts one call of the stage's function, and times it. Calls that are not much longer than a
+  /// look at the clock are only sampled.
   class Call {
    public:
     explicit Call(Tally& tally) : tally_(tally), is_timed_(--tally.calls_to_sample_ == 0) {
@@ -54,20 +56,22 @@ class Tally {
     starved += seconds;
   }
 
+  /// Whether many items have taken under a microsecond each.
+  bool is_quick() const {
+    return items.get() > 1024 && busy.get() < 1e-6 * static_cast<double>(items.get());
+  }
+
   StageCounters counters() const {
-    return {items.get(), std::max(busy.get(), 0.0), starved.get(), blocked.get()};
+    return {items.get(), std::max(busy.get(), 0.0), std::max(starved.get(), 0.0), blocked.get()};
   }
 
  private:
   void add_sample(double seconds) {
-    constexpr std::uint64_t calls_before_sampling = 1024;
-    constexpr double quick_call = 1e-6;
     constexpr int sparse_stride = 31;  // A prime, so that it falls in step with few patterns.
     busy += seconds * stride_;
     if (caller != nullptr) caller->busy += -seconds * stride_;
-    bool is_quick = busy.get() < quick_call * static_cast<double>(items.get());
-    calls_to_sample_ = stride_ =
-        is_quick && items.get() > calls_before_sampling ? sparse_stride : 1;
+    if (is_called_while_starved) starved += -seconds * stride_;
+    calls_to_sample_ = stride_ = is_quick() ? sparse_stride : 1;
   }
 
   int stride_ = 1;

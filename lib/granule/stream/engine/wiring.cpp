@@ -103,6 +103,9 @@ void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anc
   if (tray == nullptr) return;
   tray->writer = writer;
   tray->reader = writer->next_on_rank = tail;
+  tray->collector = &*tail->input;
+  tail->tally().is_called_while_starved = true;
+  if (head != nullptr) tail->tally().caller = &head->tally();
 }
 
 void Engine::wire_control() {

@@ -31,7 +31,7 @@ void Worker::work_on_parcel() {
       onward_->open(position);
     }
     type_.get_into(*inlet_, entrance);
-    if (stays_here && inlet_->items_left() > 0) yield();
+    if (stays_here && !onward_->is_open() && inlet_->items_left() > 0) yield();
   }
   onward_->flush();
   parcel_time_ = clock() - start;

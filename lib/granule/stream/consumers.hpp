@@ -1,6 +1,6 @@
 #pragma once
 
-// One rank's copy of a map or a filter.
+// The user's functions as consumers: one rank's copy of a map or a filter, and a sink's loop.
 
 #include <granule/stream/signature.hpp>
 
@@ -49,5 +49,22 @@ struct FilterCopy final : Copy<Function> {
     this->call(*static_cast<const T*>(item)) ? this->next().accept(item) : this->next().skip();
   }
 };
+
+/// Calls `use` with each item of a sink's input, as a `T&` that it may move from.
+template <class T, class Use>
+void for_each_item(engine::Collector& input, Use use) {
+  struct Bypass final : engine::Consumer {
+    explicit Bypass(Use& function) : use_item(function) {}
+    void accept(void* item) override { use_item(*static_cast<T*>(item)); }
+    void skip() override {}
+
+    Use& use_item;
+  } bypass(use);
+  input.allow_bypass(bypass);
+  while (input.next()) {
+    T item = input.get<T>();
+    use(item);
+  }
+}
 
 }  // namespace granule::stream::detail

@@ -132,7 +132,7 @@ set grid linetype 1 linecolor '#e8ebf0'
 set xlabel offset 0,0.6
 set ylabel offset 0.8,0
 set offsets graph 0.02, graph 0.02, graph 0.03, 0
-set key below horizontal Left reverse samplen 1.5 font ',12'
+set key below horizontal Left reverse samplen 1.5 height 0.7 font ',12'
 {}{}{})",
                   terminal, gnuplot_text(chart.title), axis_commands('x', chart.x),
                   axis_commands('y', chart.y), script.text());

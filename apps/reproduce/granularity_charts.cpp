@@ -1,6 +1,7 @@
 #include "reproduce/granularity_charts.hpp"
 
 #include <array>
+#include <cmath>
 
 namespace app::reproduce {
 namespace {
@@ -13,6 +14,14 @@ Axis agents_axis(const Runs& runs) {
   counts.reserve(runs.size());
   for (const Result& run : runs) counts.push_back(run.summary.agents);
   return Axis::of_counts("agents", counts);
+}
+
+// Between whole tenths, so that the letters stand apart.
+Axis granularity_axis(const char* name, const Runs& runs, const Measure& measure) {
+  auto [least, most] =
+      std::ranges::minmax(runs, {}, [&](const Result& run) { return measure(run.summary); });
+  return {fmt::format("{} granularity", name), std::floor(10 * measure(least.summary)) / 10,
+          std::floor(10 * measure(most.summary) + 1) / 10};
 }
 
 Runs largest_size(const Runs& runs) { return grouped(runs, &Trial::size).rbegin()->second; }
@@ -39,7 +48,8 @@ Chart paper_figure(const Runs& runs, int number) {
   Chart chart{
       fmt::format("Figure 4.{}.{}: experiment {}, {}", trial.problem == Problem::integers ? 3 : 4,
                   number, name_of(trial.problem), title_of(trial.method)),
-      by_agents ? agents_axis(runs) : Axis{number == 3 ? "macro granularity" : "micro granularity"},
+      by_agents ? agents_axis(runs)
+                : granularity_axis(number == 3 ? "macro" : "micro", runs, x_values.at(number - 1)),
       {number == 1 ? "speedup" : "efficiency", by_agents ? std::optional(0.0) : std::nullopt}};
   const auto sizes = grouped(runs, &Trial::size);
   for (int index = 0; const auto& [size, alike] : sizes) {

@@ -1,6 +1,6 @@
 // What smpirun runs on each simulated host.
 
-#include <granule/core.hpp>
+#include <granule/model.hpp>
 
 #include "reproduce/handoff.hpp"
 #include "reproduce/trials.hpp"
@@ -9,8 +9,9 @@ int main(int argc, char** argv) {
   using namespace app::reproduce;
   granule::Environment mpi(argc, argv);
   bool is_host = mpi.rank() == 0;
-  auto sweep = handoff::load<Sweep>(handoff::sweep_file);
-  if (!is_host) sweep.text = std::string();
+  Sweep sweep = is_host ? handoff::load<Sweep>(handoff::sweep_file) : Sweep();
+  std::tie(sweep.trials, sweep.on_testbed) =
+      granule::broadcast(MPI_COMM_WORLD, std::pair(sweep.trials, sweep.on_testbed));
   try {
     auto results = run_sweep(sweep, [&](const Trial& /*trial*/) {
       if (!is_host) return;

@@ -79,16 +79,18 @@ std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sw
 std::vector<Result> simulate(const Sweep& sweep, const std::string& platform,
                              const Finished& finished) {
   int ranks = std::ranges::max(sweep.trials, {}, &Trial::ranks).ranks;
-  std::map<std::string, Sweep> by_platform;
+  // SimGrid slows down as its messages add up, so each size gets a simulation of its own.
+  std::map<std::pair<std::string, std::int64_t>, Sweep> parts;
   for (const Trial& trial : sweep.trials) {
     std::string file = platform.empty() ? testbed::platform_for(trial, ranks) : platform;
-    Sweep& part = by_platform[file];
-    if (part.trials.empty()) part = {.on_testbed = platform.empty(), .text = sweep.text};
+    Sweep& part = parts[{file, trial.size}];
     part.trials.push_back(trial);
   }
   std::vector<Result> results;
-  for (const auto& [file, part] : by_platform) {
-    std::ranges::copy(simulate_on(file, ranks, part, finished), std::back_inserter(results));
+  for (auto [key, part] : parts) {
+    part.on_testbed = platform.empty();
+    part.text = sweep.text;
+    std::ranges::copy(simulate_on(key.first, ranks, part, finished), std::back_inserter(results));
   }
   std::ranges::sort(results, {}, [&](const Result& result) {
     return std::ranges::find(sweep.trials, result.trial);

@@ -90,6 +90,7 @@ int paint_main(int argc, char** argv) {
   // Under another MPI's launcher each process takes itself for the whole job. One is enough.
   if (mpi.size() == 1 && !speaks_for_job()) return 0;
   pool_cores();
+  if (!arguments->show) prefer_throughput();
   // An error is printed before MPI ends, since the first rank to exit with one ends the job.
   return run_command(command_name, [&] { return paint(*arguments); });
 }

@@ -24,6 +24,11 @@ void recycle_frames() {
 #endif
 }
 
+void prefer_throughput() {
+  const sched_param no_priority{};
+  if (::sched_getscheduler(0) == SCHED_OTHER) ::sched_setscheduler(0, SCHED_BATCH, &no_priority);
+}
+
 void pool_cores() {
   cpu_set_t cores{};
   bool known = ::sched_getaffinity(0, sizeof cores, &cores) == 0;

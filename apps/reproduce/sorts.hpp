@@ -24,10 +24,10 @@ struct Sort {
 /// Sorts `input` with a dedicated host, and checks the result.
 template <class T>
 granule::Summary measure_sort(std::vector<T> input, const auto& kernel, MPI_Comm comm,
-                              std::function<double()> clock = nullptr) {
+                              const std::function<double()>& clock = nullptr) {
   std::size_t count = input.size();
-  auto [sorted, report] = granule::run(comm, std::move(input), kernel,
-                                       {.dedicated_host = true, .clock = std::move(clock)});
+  auto [sorted, report] =
+      granule::run(comm, std::move(input), kernel, {.dedicated_host = true, .clock = clock});
   if (sorted.size() != count || !std::ranges::is_sorted(sorted))
     throw std::logic_error("a sort gave a wrong result");
   return report;

@@ -18,14 +18,6 @@ void sort_here(Keys& keys) {
   granule::sorting::with_block(std::span(keys), Less{}, [](auto& block) { block.sort(); });
 }
 
-void sort_in_one_level(Keys& keys) {
-  granule::collectively(MPI_COMM_WORLD, [&](granule::Group& group) {
-    granule::sorting::with_block(std::span(keys), Less{}, [&](auto& block) {
-      sample_sort(group, block, {{.fan_out = group.size(), .loose = true}});
-    });
-  });
-}
-
 /// The usual sample sort, on MPI's own collectives. It leaves the ranks with uneven counts.
 void sort_by_the_book(Keys& keys) {
   constexpr int samples_each = 16;
@@ -94,10 +86,9 @@ int main(int argc, char** argv) {
   const std::map<std::string_view, void (*)(Keys&)> algorithms{
       {"sort", [](Keys& keys) { granule::sort(MPI_COMM_WORLD, keys, std::less{}); }},
       {"odd-even", [](Keys& keys) { granule::odd_even_sort(MPI_COMM_WORLD, keys, std::less{}); }},
-      {"one-level", sort_in_one_level},
       {"textbook", sort_by_the_book}};
   if (argc != 3 || !algorithms.contains(argv[1])) {
-    if (mpi.rank() == 0) fmt::print(stderr, "usage: sort|odd-even|one-level|textbook KEYS\n");
+    if (mpi.rank() == 0) fmt::print(stderr, "usage: sort|odd-even|textbook KEYS\n");
     return 2;
   }
   inputs::Random random(mpi.rank());

@@ -10,7 +10,7 @@ void shorten_mpi_start();
 /// Keeps freed memory for the next frame: fresh pages for each would cost a tenth of the time.
 void recycle_frames();
 
-/// Tells the kernel that this thread, and those that it starts, need not interrupt others on waking.
+/// Tells the kernel that this thread and its future ones need not interrupt others on waking.
 void prefer_throughput();
 
 /// Collective. Lets each rank, and the threads that it starts, run on the cores of all the job's

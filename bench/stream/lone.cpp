@@ -23,7 +23,8 @@ void time_bursts_of(int size) {
   };
   auto note_delay = [size, seen = 0](std::vector<double>& delays,
                                      Clock::time_point written) mutable {
-    if (++seen % size == 0) delays.push_back((Clock::now() - written) / 1.0ms);
+    if (++seen % size == 0)
+      delays.push_back(std::chrono::duration<double, std::milli>(Clock::now() - written).count());
   };
   auto delays = (stream::source(source) | stream::fold(std::vector<double>{}, note_delay))
                     .run(MPI_COMM_WORLD)

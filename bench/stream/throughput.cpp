@@ -175,7 +175,7 @@ void add_engine_costs() {
     });
     auto map = stream::map([](std::uint64_t number) { return 2 * number; });
     auto sum = stream::fold(std::uint64_t{0}, std::plus{});
-    auto running = [](auto pipeline, MPI_Comm comm) {
+    auto running = [](const auto& pipeline, MPI_Comm comm) {
       return [=] { expect_stamp(pipeline.run(comm).value, count * (count - 1)); };
     };
     compare(state,

@@ -21,14 +21,14 @@ struct ZeroMq::Message {
   zmq_msg_t content;
 };
 
-ZeroMq::ZeroMq(bool over_tcp) : context_(zmq_ctx_new()), message_(std::make_unique<Message>()) {
+ZeroMq::ZeroMq(bool uses_tcp) : context_(zmq_ctx_new()), message_(std::make_unique<Message>()) {
   bool sends = granule::rank_in(MPI_COMM_WORLD) == 0;
   socket_ = zmq_socket(context_, sends ? ZMQ_PUSH : ZMQ_PULL);
   zmq_msg_init(&message_->content);
   std::array<char, 256> endpoint{};
   if (!sends) {
     std::string unix_socket = "ipc://@granule-bench-" + std::to_string(::getpid());
-    check_zeromq(zmq_bind(socket_, over_tcp ? "tcp://127.0.0.1:*" : unix_socket.c_str()));
+    check_zeromq(zmq_bind(socket_, uses_tcp ? "tcp://127.0.0.1:*" : unix_socket.c_str()));
     std::size_t size = endpoint.size();
     check_zeromq(zmq_getsockopt(socket_, ZMQ_LAST_ENDPOINT, endpoint.data(), &size));
   }

@@ -10,7 +10,7 @@ namespace bench {
 class ZeroMq {
  public:
   /// Collective.
-  explicit ZeroMq(bool over_tcp);
+  explicit ZeroMq(bool uses_tcp);
   ZeroMq(const ZeroMq&) = delete;
   ZeroMq& operator=(const ZeroMq&) = delete;
   ~ZeroMq();

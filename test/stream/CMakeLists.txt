@@ -11,3 +11,7 @@ granule_add_command_test(stream.tcp
 
 granule_add_command_test(stream.misfits ${CMAKE_CURRENT_SOURCE_DIR}/misfits ${CMAKE_CXX_COMPILER}
   "-I$<JOIN:$<TARGET_PROPERTY:test_stream,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
+
+granule_add_test(stream_report SOURCES saved_report.cpp USES measure NO_MPI)
+target_compile_definitions(test_stream_report PRIVATE
+  SAVED_REPORTS="${CMAKE_CURRENT_SOURCE_DIR}/saved")

@@ -53,7 +53,7 @@ std::vector<int> place(std::span<const Stage> stages, int ranks) {
 std::size_t fingerprint(std::span<const Stage> stages) {
   std::size_t hash = 0;
   for (const Stage& stage : stages) {
-    boost::hash_combine(hash, stage.kind);
+    boost::hash_combine(hash, static_cast<int>(stage.kind));
     boost::hash_combine(hash, stage.rank.value_or(anywhere));
     boost::hash_combine(hash, stage.output != nullptr ? stage.output->id() : 0);
   }

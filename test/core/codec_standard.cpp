@@ -81,6 +81,27 @@ TEST_CASE("plain data is whatever holds no address") {
   STATIC_REQUIRE_FALSE(is_plain<std::optional<std::string_view>>);
 }
 
+TEST_CASE("an address is found in a member array") {
+  struct Cell {
+    double mass[3];
+    Cell* neighbours[6];
+  };
+  struct Labels {
+    std::array<std::string_view, 2> texts;
+  };
+  struct Chains {
+    Point origin;
+    Linked heads[2];
+  };
+  struct Row {
+    double cells[1000];
+  };
+  STATIC_REQUIRE_FALSE(is_plain<Cell>);
+  STATIC_REQUIRE_FALSE(is_plain<Labels>);
+  STATIC_REQUIRE_FALSE(is_plain<Chains>);
+  STATIC_REQUIRE(is_plain<Row>);
+}
+
 TEST_CASE("the standard types survive") {
   CHECK(survives(Point{1.5, {1, 2, 3}}));
   CHECK(survives(std::vector{Identifier(4), Identifier(5)}));
@@ -111,6 +132,25 @@ TEST_CASE("a view sends its elements") {
   CHECK(round_trip(std::views::reverse(values)) == std::vector{3, 2, 1});
   CHECK(round_trip("text"sv) == "text");
   CHECK(round_trip(std::vector{"a"sv, "b"sv}) == std::vector{"a"s, "b"s});
+}
+
+TEST_CASE("a tuple of references travels as a tuple of values") {
+  std::array<char, 3> letters{'a', 'b', 'c'};
+  int number = 4;
+  auto tied = std::tie(letters[0], letters[1], letters[2], number);
+  CHECK(round_trip(tied) == std::tuple('a', 'b', 'c', 4));
+  CHECK(round_trip(std::vector{tied}) == std::vector{std::tuple('a', 'b', 'c', 4)});
+
+  granule::codec::Writer writer;
+  granule::codec::encode(writer, std::tuple('x', 'y', 'z', 5));
+  granule::codec::Reader reader(writer.body());
+  granule::codec::decode(reader, tied);
+  CHECK(tied == std::tuple('x', 'y', 'z', 5));
+}
+
+TEST_CASE("a large span of bool is received as a vector") {
+  std::array<bool, 40'000> mask{false, true};
+  CHECK(round_trip(std::span(mask)) == std::vector(mask.begin(), mask.end()));
 }
 
 TEST_CASE("a damaged message is an error, never a crash") {

@@ -24,6 +24,16 @@ TEST_CASE("agents send, exchange and shift in a ring") {
       test::either_host());
 }
 
+TEST_CASE("a shift may receive into the variables that it sends") {
+  on_agents([](Agent& agent) {
+    auto density = numbers(agent.index());
+    auto energy = numbers(agent.index() + 1);
+    agent.shift(after(agent), std::tie(density, energy), before(agent), std::tie(density, energy));
+    CHECK(density == numbers(before(agent)));
+    CHECK(energy == numbers(before(agent) + 1));
+  });
+}
+
 TEST_CASE("shifts under way keep their order, and their values as they were") {
   on_agents(
       [](Agent& agent) {

@@ -122,3 +122,16 @@ TEST_CASE("broadcast shares the host's parameters") {
   const int own = test::rank();
   CHECK(granule::broadcast(MPI_COMM_WORLD, own, test::ranks() - 1) == test::ranks() - 1);
 }
+
+TEST_CASE("a cut may make its pieces on demand") {
+  auto cut = [](int /*input*/, int agents) {
+    return std::views::iota(0, agents) |
+           std::views::transform([](int agent) { return test::numbers(agent); });
+  };
+  auto kernel = [](granule::Agent& agent, const std::vector<int>& piece) {
+    return piece == test::numbers(agent.index());
+  };
+  auto join = [](const std::vector<bool>& intact) { return std::ranges::count(intact, true); };
+  auto outcome = granule::run(MPI_COMM_WORLD, 0, cut, kernel, join);
+  CHECK(outcome.result == test::on_host(test::ranks()));
+}

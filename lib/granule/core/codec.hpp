@@ -13,7 +13,7 @@ enum class Route : std::uint8_t { light, boost };
 
 template <class T>
 concept AlwaysLight =
-    is_plain<T> || (Standard<T> && std::ranges::range<T> && is_plain<ElementOf<T>>);
+    is_plain<Owned<T>> || (Standard<T> && std::ranges::range<T> && is_plain<Owned<ElementOf<T>>>);
 
 }  // namespace detail
 

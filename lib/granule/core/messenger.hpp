@@ -140,18 +140,27 @@ class Messenger {
     reader.expect_end();
   }
 
+  // The memory in which a value's contents lie, or nothing if they may lie anywhere.
+  template <class T>
+  static std::optional<codec::Bytes> extent_of(const T& value) {
+    if constexpr (std::ranges::contiguous_range<const T>) {
+      using Element = codec::detail::ElementOf<const T>;
+      if constexpr (std::is_same_v<Element, codec::Owned<Element>>) {
+        return std::as_bytes(std::span(std::ranges::data(value), std::ranges::size(value)));
+      }
+    } else if constexpr (std::is_same_v<T, codec::Owned<T>>) {
+      return std::as_bytes(std::span(std::addressof(value), 1));
+    }
+    return std::nullopt;
+  }
+
   template <class T, class Into>
   static bool may_overlap(const T& value, const Into& into) {
-    if constexpr (std::ranges::contiguous_range<T> && std::ranges::contiguous_range<Into>) {
-      auto before = [](const void* first, const void* second) {
-        return std::less{}(first, second);
-      };
-      return before(std::data(value), std::data(into) + std::size(into)) &&
-             before(std::data(into), std::data(value) + std::size(value));
-    } else {
-      return codec::detail::View<T> || codec::detail::View<Into> ||
-             static_cast<const void*>(std::addressof(value)) == std::addressof(into);
-    }
+    auto sent = extent_of(value);
+    auto filled = extent_of(into);
+    if (!sent || !filled) return true;
+    return std::less{}(sent->data(), filled->data() + filled->size()) &&
+           std::less{}(filled->data(), sent->data() + sent->size());
   }
 
   post::Letter next_letter(int from, std::uint32_t type) {

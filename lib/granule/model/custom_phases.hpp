@@ -23,7 +23,10 @@ class CustomPhases final : public Phases {
           fmt::format("cut made {} pieces for {} agents", std::size(pieces), crew.agents()));
     }
     crew.overlap([&] {
-      for (int rank = 1; rank < crew.size(); ++rank) crew.post(rank, pieces[crew.agent_on(rank)]);
+      constexpr bool lasting = std::is_lvalue_reference_v<decltype(pieces[0])>;
+      for (int rank = 1; rank < crew.size(); ++rank) {
+        crew.post(rank, pieces[crew.agent_on(rank)], lasting);
+      }
       if (crew.host_works()) piece_.emplace(to_owned(std::move(pieces[0])));
     });
     return placement(crew);

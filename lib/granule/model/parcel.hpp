@@ -102,6 +102,7 @@ Placement receive_parcel(Messenger& link, int from, std::vector<Item>& items,
       link.receive_into(from, std::span(items).last(header.count));
       return header.placement;
     } else {
+      chunk.clear();  // A `load` must not meet an item that has been moved from.
       link.receive_into(from, chunk);
     }
   }

@@ -153,6 +153,8 @@ template <class Archive, Standard T>
 void load_standard(Archive& archive, T& value) {
   if constexpr (is_plain<T>) {
     archive.reader().read(std::addressof(value), sizeof value);
+  } else if constexpr (is_plain<Owned<T>>) {
+    value = load_new<Owned<T>>(archive);
   } else if constexpr (FixedArray<T>) {
     for (auto& element : value) load_element(archive, element);
   } else if constexpr (Tuple<T>) {

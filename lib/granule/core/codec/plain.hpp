@@ -31,15 +31,44 @@ struct PlainMember {
   operator Member() const;
 };
 
+inline constexpr std::size_t most_members = 128;
+
 // Whether plain values can fill all members of an aggregate. This is what admits unions.
 template <class T, class... Filled>
 constexpr bool has_only_plain_members() {
-  constexpr std::size_t most_members = 128;
   if constexpr (requires { T{Filled{}...}; } && !requires { T{Filled{}..., AnyMember{}}; }) {
     return true;
   } else if constexpr (sizeof...(Filled) < most_members &&
                        requires { T{Filled{}..., PlainMember<T>{}}; }) {
     return has_only_plain_members<T, Filled..., PlainMember<T>>();
+  } else {
+    return false;
+  }
+}
+
+// Neither of these fills an aggregate, so an initializer passes on to that one's members.
+struct AnyLeaf {
+  template <class Member>
+    requires(!std::is_aggregate_v<Member>)
+  operator Member() const;
+};
+
+struct AddressLeaf {
+  template <class Member>
+    requires(std::is_pointer_v<Member> || View<Member>)
+  operator Member() const;
+};
+
+// GCC's bit_cast overlooks the pointers in a member array, so the members are walked as well.
+template <class T, class... Filled>
+constexpr bool has_address_member() {
+  if constexpr (!std::is_aggregate_v<T> || alignof(T) < alignof(void*) ||
+                sizeof...(Filled) == most_members) {
+    return false;
+  } else if constexpr (requires { T{Filled{}..., AddressLeaf{}}; }) {
+    return true;
+  } else if constexpr (requires { T{Filled{}..., AnyLeaf{}}; }) {
+    return has_address_member<T, Filled..., AnyLeaf>();
   } else {
     return false;
   }
@@ -70,7 +99,7 @@ constexpr bool plain() {
   } else if constexpr (!CopiedAsBytes<T> || View<T> || (!InStd<T> && HasSerialize<T>)) {
     return std::is_arithmetic_v<T> || std::is_enum_v<T> || ExtendedNumber<T>;
   } else if constexpr (Complex<T> || WithoutPointerOrUnion<T>) {
-    return true;
+    return !has_address_member<T>();
   } else if constexpr (std::is_aggregate_v<T>) {
     return has_only_plain_members<T>();
   } else {

@@ -36,6 +36,8 @@ void save_range(Archive& archive, const T& range, bool lasting) {
   Writer& writer = archive.writer();
   auto count = static_cast<std::size_t>(std::ranges::distance(range));
   if constexpr (PlainRange<const T>) {
+    // A vector<bool> may receive these, and has no array for a part to arrive in.
+    lasting = lasting && !std::is_same_v<ElementOf<T>, bool>;
     writer.write_array(std::ranges::data(range), count, sizeof(ElementOf<T>), lasting);
   } else {
     writer.put(std::uint64_t{count});
@@ -60,6 +62,8 @@ void save_standard(Archive& archive, const T& value, bool lasting) {
   auto save = [&](const auto& member) { save_element(archive, member, lasting); };
   if constexpr (is_plain<T>) {
     archive.writer().put(value);
+  } else if constexpr (is_plain<Owned<T>>) {
+    archive.writer().put(Owned<T>(value));  // A tuple of references travels as one of values.
   } else if constexpr (FixedArray<T>) {
     for (const auto& element : value) save(element);
   } else if constexpr (Tuple<T>) {

@@ -2,8 +2,33 @@
 
 #include <granule/model.hpp>
 
+namespace {
+
+// One rank gives up outside any Granule call, while the others go on to make two.
+void leave_early(int leaver, bool after_a_run) {
+  granule::Environment mpi;
+  auto run = [] {
+    auto kernel = [](granule::Agent& /*agent*/, std::vector<int> block) { return block; };
+    granule::run(MPI_COMM_WORLD, std::vector<int>(1'000'000), kernel);
+  };
+  if (after_a_run) run();
+  for (int call = 0; call < 2 && mpi.rank() != leaver; ++call) {
+    try {
+      run();
+    } catch (const granule::Error& error) {
+      fmt::print("told: {}\n", error.what());
+    }
+  }
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   std::string_view ending = argv[1];
+  if (ending == "host-leaves" || ending == "agent-leaves") {
+    leave_early(ending == "host-leaves" ? 0 : 2, ending == "agent-leaves");
+    return 0;
+  }
   MPI_Init(&argc, &argv);
   if (ending == "meter") {
     granule::Meter meter(MPI_COMM_WORLD);

@@ -170,3 +170,17 @@ TEST_CASE("an exception that leaves a meter's scope reaches the other ranks") {
   }
   on_agents([](Agent& agent) { ring(agent, 20'000); });
 }
+
+TEST_CASE("after a meter has failed, the ranks may meet in a raw MPI call", "[real]") {
+  // The error comes while the others are sending to its rank, or long before they start.
+  bool late = GENERATE(false, true);
+  auto metered = [&] {
+    granule::Meter meter(MPI_COMM_WORLD);
+    if (late == (test::rank() == 0)) granule::platform::sleep_for(late ? 0.05 : 0.4);
+    if (test::rank() == 0) throw Trouble();
+    meter.agent().exchange(0, numbers(0));
+  };
+  CHECK_THROWS(metered());
+  MPI_Barrier(MPI_COMM_WORLD);
+  on_agents([](Agent& agent) { ring(agent, 20'000); });
+}

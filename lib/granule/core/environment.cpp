@@ -1,6 +1,7 @@
 #include <exception>
 #include <granule/core/environment.hpp>
 #include <granule/core/error.hpp>
+#include <granule/core/office.hpp>
 #include <granule/core/post/side_door.hpp>
 
 namespace granule {
@@ -14,6 +15,8 @@ Environment::Environment(int* argc, char*** argv)
   int provided = 0;
   check_mpi(MPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &provided));
   post::open_side_door();
+  // A rank that ends before its first Granule call can then tell those that wait for it.
+  Office::door_of(MPI_COMM_WORLD);
 }
 
 Environment::~Environment() {

@@ -56,11 +56,17 @@ class Doors {
   }
 
   static int on_finalize(MPI_Comm /*comm*/, int /*key*/, void* doors, void* /*state*/) {
-    return as_mpi_status([&] {
-      for (const auto& entry : static_cast<Doors*>(doors)->offices_) {
-        if (auto office = entry.lock()) office->close();
-      }
-    });
+    return as_mpi_status([&] { static_cast<Doors*>(doors)->close_all(); });
+  }
+
+  // Only the world's office may wait for all its ranks: some may have freed another's communicator.
+  void close_all() {
+    const Office::Door* world = platform::simulated() ? nullptr : find(MPI_COMM_WORLD);
+    for (const auto& entry : offices_) {
+      auto office = entry.lock();
+      if (office && (world == nullptr || office != world->office)) office->close();
+    }
+    if (world != nullptr) world->office->close(true);
   }
 
   int key_ = MPI_KEYVAL_INVALID;
@@ -136,11 +142,29 @@ std::exception_ptr Office::settle() {
   return failure;
 }
 
-void Office::close() {
+void Office::linger() noexcept {
+  as_mpi_status([&] { mailbox_.linger(); });  // If MPI is broken, the next call will say so.
+}
+
+// Returns whether all ranks are finalizing. If not, the call that they are in has failed.
+bool Office::see_off() {
+  enum class Farewell : char {};  // No other call sends one.
+  Group all(mailbox_, {0, post::Traffic::closing}, 0);
+  mailbox_.set_progress(post::Progress::finalizing);
+  try {
+    all.all_reduce(Farewell{}, [](Farewell lower, Farewell /*upper*/) { return lower; });
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void Office::close(bool finalizing) {
   if (!is_open()) return;
   mailbox_.set_error_timeout(post::Seconds::max());
   if (depths_.any()) conclude_quietly(outermost());
   if (mailbox_.failure()) settle();
+  while (finalizing && !see_off()) settle();
   mailbox_.stop_listening();
   free_lent();
   check_mpi(MPI_Comm_free(&duplicate_));

@@ -47,12 +47,16 @@ class Office {
 
   /// Collective, after a failure. Makes the office usable again, and returns the failure.
   std::exception_ptr settle();
-  /// Collective. Ends what is still open, and frees the communicators.
-  void close();
+  /// After a failure that will be settled later. Frees the ranks that are sending to this one.
+  void linger() noexcept;
+  /// Collective. Ends what is still open, and frees the communicators. With `finalizing`, it first
+  /// waits for all ranks, and fails the calls that they make without this one.
+  void close(bool finalizing = false);
 
  private:
   int outermost() const { return std::countr_zero(depths_.to_ulong()); }
   void free_lent();
+  bool see_off();
 
   MPI_Comm duplicate_;
   post::Mailbox mailbox_;

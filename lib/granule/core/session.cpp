@@ -23,6 +23,7 @@ Session::~Session() {
     } else if (is_outermost()) {
       door_.office->conclude_quietly(depth_);
     }
+    if (is_outermost() && mailbox().failure()) door_.office->linger();
   }
   leave();
 }

@@ -28,7 +28,7 @@ void DeadlockWatch::start_probe(Vigil& vigil, double waited) {
 void DeadlockWatch::send_probe(const Vigil& vigil, std::uint64_t first_vigil,
                                std::span<const int> path) {
   // A probe sent while closing could outlive the call.
-  if (progress_ == Progress::closing) return;
+  if (is_closing()) return;
   if (transport_.detached_count() >= most_unanswered) return;
   codec::Writer& writer = transport_.draft(false);
   writer.put(Probe{first_vigil, transport_.peer(vigil.peer).arrived, vigil.lane});
@@ -44,6 +44,10 @@ void DeadlockWatch::hear(Letter& probe, const Vigil* vigil) {
   if (letters_seen != transport_.peer(probe.from()).sent) return;
 
   int rank = transport_.rank();
+  if (progress_ == Progress::finalizing) {
+    throw Error(fmt::format("rank {} waits for rank {}, which has called MPI_Finalize",
+                            probe.from(), rank));
+  }
   bool outlasts_kernel = lane.depth() == 0 && lane.traffic() >= Traffic::host;
   if (progress_ == Progress::closing || (progress_ == Progress::returned && !outlasts_kernel)) {
     throw Error(fmt::format(

@@ -4,8 +4,8 @@
 
 namespace granule::post {
 
-/// How far a rank has come in the outermost call.
-enum class Progress { working, returned, closing };
+/// How far a rank has come in the outermost call, or that it will make no more.
+enum class Progress { working, returned, closing, finalizing };
 
 /// Finds waits that can never end, at no cost to waits that are short.
 ///
@@ -24,6 +24,8 @@ class DeadlockWatch {
 
   explicit DeadlockWatch(Transport& transport) : transport_(transport) {}
 
+  /// Whether this rank will receive nothing more in the call.
+  bool is_closing() const { return progress_ >= Progress::closing; }
   void set_progress(Progress progress) { progress_ = progress; }
   Vigil begin(int peer, Lane lane) { return {peer, lane, ++vigils_}; }
   /// Call it while waiting. Sends a probe if one is due.

@@ -17,7 +17,7 @@ constexpr double poll_interval = 1e-3;
 double absorbing_delay(const Letter& letter) {
   Lane lane = letter.label().lane;
   // The outermost host takes results in order, however long they wait, and in place.
-  if (lane.traffic() == Traffic::host && lane.depth() == 0) {
+  if (lane.traffic() == Traffic::host && lane.depth() == 0 && letter.from() != 0) {
     return std::numeric_limits<double>::infinity();
   }
   // These get stuck only when ranks make different calls.
@@ -181,6 +181,11 @@ void Mailbox::fail(const std::exception_ptr& error) {
 void Mailbox::fail_and_finish(const std::exception_ptr& error, std::size_t count) {
   fail(error);
   recovery_.finish_awaited(count, error_timeout_);
+}
+
+void Mailbox::linger() {
+  fail(failure());
+  recovery_.linger();
 }
 
 std::exception_ptr Mailbox::settle() {

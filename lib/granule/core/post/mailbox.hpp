@@ -63,6 +63,8 @@ class Mailbox {
   /// The same, and then waits until only `count` awaited letters are left, so that what they
   /// borrow may be destroyed.
   void fail_and_finish(const std::exception_ptr& error, std::size_t count);
+  /// After a failure: see `Recovery::linger`.
+  void linger();
   /// Collective, after a failure: see `Recovery::settle`.
   std::exception_ptr settle();
 

@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t longest_message = 16 << 10;  // A notice must fit in one envelope.
 constexpr Seconds patience{5};
 constexpr Seconds leaders_head_start{2};  // The leader knows who is missing, so let it speak.
+constexpr Seconds spreading_time{0.25};
 constexpr std::size_t most_ranks_named = 16;
 
 std::string message_of(const std::exception_ptr& error) {
@@ -81,6 +82,13 @@ void Recovery::complain(const char* outcome) const {
 
 void Recovery::finish_awaited(std::size_t count, Seconds timeout) {
   drop_letters_until(timeout, [&] { return transport_.awaited_down_to(count); });
+}
+
+void Recovery::linger() {
+  // A simulated wait cannot wake to look at the clock.
+  if (platform::simulated() || transport_.size() == 1) return;
+  double end = platform::now() + spreading_time.count();
+  drop_letters_until(Seconds::max(), [&] { return platform::now() > end; });
 }
 
 void Recovery::roll_call(Seconds timeout) {

@@ -29,6 +29,9 @@ class Recovery {
 
   /// After a failure, drops all letters until only `count` awaited ones are left.
   void finish_awaited(std::size_t count, Seconds timeout);
+  /// After a failure, drops letters for as long as its notice may take to spread, so that no rank
+  /// is left sending to this one. For a rank that returns to the caller's code before it settles.
+  void linger();
   /// Collective, after a failure. Returns the failure, and forgets it. While ranks are missing it
   /// prints who they are, and after `timeout` it aborts the job. `Seconds::max()` does neither.
   std::exception_ptr settle(Seconds timeout);

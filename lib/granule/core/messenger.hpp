@@ -81,20 +81,23 @@ class Messenger {
   auto overlap(Body body) {
     post::Ledger::Timer timer(mailbox_->ledger());
     std::size_t earlier = mailbox_->awaited_count();
+    std::exception_ptr error;
     try {
       mailbox_->catch_up();
       if constexpr (std::is_void_v<decltype(body())>) {
         body();
-        mailbox_->finish_awaited(earlier);
+        return mailbox_->finish_awaited(earlier);
       } else {
         auto result = body();
         mailbox_->finish_awaited(earlier);
         return result;
       }
     } catch (...) {
-      mailbox_->fail_and_finish(std::current_exception(), earlier);
-      throw;
+      error = std::current_exception();
     }
+    // Never wait in a handler: simulated ranks share one thread, and so its caught exceptions.
+    mailbox_->fail_and_finish(error, earlier);
+    std::rethrow_exception(error);
   }
 
   /// Starts a send, only inside `overlap`. With `borrow`, `value` must outlive that `overlap`.

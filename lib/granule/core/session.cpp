@@ -51,13 +51,12 @@ void Session::leave() {
   open_ = false;
 }
 
-void Session::rethrow_on_all_ranks() {
-  if (!open_) throw;
-  std::exception_ptr error = std::current_exception();
+void Session::rethrow_on_all_ranks(const std::exception_ptr& error) {
+  if (!open_) std::rethrow_exception(error);
   mailbox().fail(error);
   bool outermost = is_outermost();
   leave();
-  if (!outermost) throw;
+  if (!outermost) std::rethrow_exception(error);
   // Of several ranks that threw, all others name the lowest.
   std::exception_ptr agreed = door_.office->settle();
   std::rethrow_exception(is_remote(error) ? agreed : error);

@@ -34,11 +34,13 @@ class Session {
   /// Runs `body`, which must end by closing the session. If any rank throws, every rank does.
   template <class Body>
   auto guard(Body body) {
+    std::exception_ptr error;
     try {
       return body();
     } catch (...) {
-      rethrow_on_all_ranks();
+      error = std::current_exception();
     }
+    rethrow_on_all_ranks(error);  // It waits, so like `Messenger::overlap` it leaves the handler.
   }
 
   /// Declares that the caller's code has returned on this rank, so that none may wait for it.
@@ -68,7 +70,7 @@ class Session {
  private:
   bool is_outermost() const { return door_.office->open_calls() == 1; }
   void leave();
-  [[noreturn]] void rethrow_on_all_ranks();
+  [[noreturn]] void rethrow_on_all_ranks(const std::exception_ptr& error);
 
   MPI_Comm comm_;
   Office::Door door_;

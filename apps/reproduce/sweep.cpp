@@ -27,11 +27,18 @@ class Runner {
   Result run_once(const Trial& trial, MPI_Comm comm) {
     if (trial.problem == Problem::video) return run_video(trial, comm);
     if (trial.method == Method::example) return {trial, run_example(trial, sweep_, comm)};
-    std::int64_t size = granule::rank_in(comm) == 0 ? trial.size : 0;
+    // The host may run out of memory, and the agents must then hear of it.
+    auto on_host = [&](auto make) {
+      return granule::collectively(
+          comm, [&](granule::Group& ranks) { return make(ranks.rank() == 0 ? trial.size : 0); });
+    };
     if (trial.problem == Problem::integers)
-      return {trial, sort_here(random_integers(size), trial.method, sweep_, comm)};
-    if (std::exchange(text_size_, size) != size) text_ = sentences(size, sweep_.text);
-    return {trial, sort_here(text_, trial.method, sweep_, comm)};
+      return {trial, sort_here(on_host(random_integers), trial.method, sweep_, comm)};
+    auto text = [&](std::int64_t size) {
+      if (std::exchange(text_size_, size) != size) text_ = sentences(size, sweep_.text);
+      return text_;
+    };
+    return {trial, sort_here(on_host(text), trial.method, sweep_, comm)};
   }
 
   const Sweep& sweep_;

@@ -49,7 +49,7 @@ TEST_CASE("shifts under way keep their order, and their values as they were") {
           CHECK(agent.receive<char>(before(agent)) == 'x');
         }
         CHECK(from_after == numbers(after(agent), 2));
-        up.wait();
+        up = agent.start_shift(granule::nobody, 0, granule::nobody, own);
         CHECK(from_before == numbers(before(agent)));
       },
       test::either_host());

@@ -21,7 +21,13 @@ class [[nodiscard]] PendingShift {
  public:
   PendingShift(PendingShift&& other) noexcept
       : agent_(std::exchange(other.agent_, nullptr)), number_(other.number_) {}
-  PendingShift& operator=(PendingShift&&) = delete;
+  /// Waits for the shift that it replaces.
+  PendingShift& operator=(PendingShift&& other) noexcept {
+    PendingShift replaced(std::move(other));
+    std::swap(agent_, replaced.agent_);
+    std::swap(number_, replaced.number_);
+    return *this;
+  }
   /// Waits, unless an exception is unwinding. An error is thrown by the next Granule call.
   ~PendingShift();
 

@@ -62,16 +62,15 @@ struct AddressLeaf {
 // GCC's bit_cast overlooks the pointers in a member array, so the members are walked as well.
 template <class T, class... Filled>
 constexpr bool has_address_member() {
-  if constexpr (!std::is_aggregate_v<T> || alignof(T) < alignof(void*) ||
-                sizeof...(Filled) == most_members) {
-    return false;
-  } else if constexpr (requires { T{Filled{}..., AddressLeaf{}}; }) {
-    return true;
-  } else if constexpr (requires { T{Filled{}..., AnyLeaf{}}; }) {
-    return has_address_member<T, Filled..., AnyLeaf>();
-  } else {
-    return false;
+  if constexpr (std::is_aggregate_v<T> && alignof(T) >= alignof(void*) &&
+                sizeof...(Filled) < most_members) {
+    if constexpr (requires { T{Filled{}..., AddressLeaf{}}; }) {
+      return true;
+    } else if constexpr (requires { T{Filled{}..., AnyLeaf{}}; }) {
+      return has_address_member<T, Filled..., AnyLeaf>();
+    }
   }
+  return false;
 }
 
 // Weaker than trivially copyable, which a struct is not if it holds a std::pair.

@@ -85,6 +85,18 @@ TEMPLATE_TEST_CASE("zeros tie and NaNs go last", "", float, double, long double)
     wrong += natural_less<true>(a, b) != samples::nan_last<true>(a, b);
     using Named = std::pair<std::string, TestType>;
     wrong += natural_less<false>(Named("x", a), Named("x", b)) != samples::nan_last<false>(a, b);
+    using Placed = std::pair<std::string, std::array<TestType, 2>>;
+    wrong += natural_less<true>(Placed("x", {1, a}), Placed("x", {1, b})) !=
+             samples::nan_last<true>(a, b);
   }
   CHECK(wrong == 0);
+}
+
+TEST_CASE("a comparator and a projection may take references that are not const") {
+  using Row = std::pair<int, int>;
+  auto greater = [](int& a, int& b) { return a > b; };
+  auto second = [](Row& row) -> int& { return row.second; };
+  const granule::sorting::Ordering<Row, decltype(greater), decltype(second)> less{greater, second};
+  CHECK(less({2, 9}, {3, 8}));
+  CHECK_FALSE(less({3, 8}, {2, 9}));
 }

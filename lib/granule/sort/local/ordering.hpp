@@ -17,6 +17,8 @@ inline constexpr bool holds_float<std::tuple<Fields...>> =
 template <class First, class Second>
 inline constexpr bool holds_float<std::pair<First, Second>> =
     holds_float<std::tuple<First, Second>>;
+template <class Item, std::size_t Count>
+inline constexpr bool holds_float<std::array<Item, Count>> = holds_float<Item>;
 
 /// `a < b`, or `a > b` when descending, with NaNs last.
 template <bool Descending, class Key>
@@ -49,11 +51,12 @@ bool natural_less(const Key& a, const Key& b) {
 template <class Type, class... Options>
 concept OneOf = (std::same_as<Type, Options> || ...);
 
-/// A comparator and a projection, as one comparison of elements.
+/// A comparator and a projection, as one comparison of elements. Like `std::ranges::sort`, it
+/// accepts those that take what they only read by a reference that is not const.
 template <class T, class Compare, class Project>
 struct Ordering {
   using Element = T;
-  using Key = std::remove_cvref_t<std::invoke_result_t<Project&, const T&>>;
+  using Key = std::remove_cvref_t<std::invoke_result_t<Project&, T&>>;
 
   static constexpr bool descending =
       OneOf<Compare, std::ranges::greater, std::greater<>, std::greater<Key>>;
@@ -64,13 +67,15 @@ struct Ordering {
   /// Whether each element is its own key.
   static constexpr bool bare = std::same_as<Project, std::identity>;
 
-  decltype(auto) key(const T& element) const { return std::invoke(project, element); }
+  decltype(auto) key(const T& element) const {
+    return std::invoke(project, const_cast<T&>(element));
+  }
 
   bool key_less(const Key& a, const Key& b) const {
     if constexpr (by_words || (natural && holds_float<Key>)) {
       return natural_less<descending>(a, b);
     } else {
-      return static_cast<bool>(std::invoke(compare, a, b));
+      return static_cast<bool>(std::invoke(compare, const_cast<Key&>(a), const_cast<Key&>(b)));
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <granule/core/environment.hpp>
 #include <granule/core/session.hpp>
 
@@ -18,8 +19,17 @@ namespace lines = granule::lines;
 constexpr const char* command_name = "granule sort";
 constexpr int disorder_status = 1;
 
-lines::Progress progress_on(ProgressBar& bar) {
-  return [&bar](std::string_view stage, std::uint64_t done, std::uint64_t total) {
+/// Whether a stage is over before the first line is written.
+bool precedes_output(std::string_view stage) {
+  return stage == "reading" || stage == "distributing" || stage == "partitioning";
+}
+
+lines::Progress progress_on(ProgressBar& bar, const std::optional<std::string>& output) {
+  // What goes to a device or a pipe may land on the bar's terminal, so the bar makes way for it.
+  std::error_code ignored;
+  bool makes_way = std::filesystem::is_other(output.value_or("/dev/stdout"), ignored);
+  return [&bar, makes_way](std::string_view stage, std::uint64_t done, std::uint64_t total) {
+    if (makes_way && !precedes_output(stage)) return bar.clear();
     double fraction = total > 0 ? static_cast<double>(done) / static_cast<double>(total) : -1;
     bar.show(fraction, fmt::format("{}: {} MB", stage, done / 1'000'000));
   };
@@ -50,7 +60,7 @@ int run_alone(SortArguments& arguments) {
   arguments.report.check();
   Destination destination(arguments.output, false);
   ProgressBar bar;
-  arguments.job.progress = progress_on(bar);
+  arguments.job.progress = progress_on(bar, arguments.output);
   granule::Report report;
   if (arguments.merge) {
     lines::merge_files(arguments.job, destination.file());
@@ -73,7 +83,7 @@ int run_on_rank(SortArguments& arguments, int rank) {
   });
   // While a dedicated host has nothing to show, its first agent has.
   ProgressBar bar(rank == 0 || (rank == 1 && arguments.spread.dedicated_host));
-  arguments.job.progress = progress_on(bar);
+  arguments.job.progress = progress_on(bar, arguments.output);
   granule::Report report =
       lines::sort_across(MPI_COMM_WORLD, arguments.job,
                          destination ? destination->output() : lines::Output(), arguments.spread);

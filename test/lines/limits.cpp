@@ -123,6 +123,8 @@ TEST_CASE("An input that shrinks while it is sorted is an error") {
   test::Folder folder;
   std::string path = folder.write("input", std::string(2 * mebibyte, '\n'));
   granule::lines::Job job = test::job_for({"--parallel=1", path});
-  job.progress = [&](auto...) { std::filesystem::resize_file(path, 10); };
+  job.progress = [&](std::string_view /*stage*/, std::uint64_t done, std::uint64_t /*total*/) {
+    if (done > 0) std::filesystem::resize_file(path, 10);
+  };
   CHECK_THROWS_WITH(test::output_of(job), test::contains("input' changed while"));
 }

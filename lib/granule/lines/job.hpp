@@ -9,7 +9,7 @@
 namespace granule::lines {
 
 /// Hears that `done` bytes of a `stage` are done, out of `total`, which is 0 if it is not known.
-/// Several threads may call it at once.
+/// Each stage begins with a call for 0 bytes. Several threads may call it at once.
 using Progress =
     std::function<void(std::string_view stage, std::uint64_t done, std::uint64_t total)>;
 

@@ -12,7 +12,9 @@ class Stage {
   /// A stage that nobody hears of.
   Stage() = default;
   Stage(Progress progress, std::string_view name, std::uint64_t total)
-      : progress_(std::move(progress)), name_(name), total_(total) {}
+      : progress_(std::move(progress)), name_(name), total_(total) {
+    advance(0);
+  }
 
   void advance(std::uint64_t bytes) {
     if (progress_) progress_(name_, done_ += bytes, total_);

@@ -1,5 +1,7 @@
 // A pipeline ends cleanly in every way, and leaves the communicator usable.
 
+#include <sys/mman.h>
+
 #include <thread>
 
 #include "parts.hpp"
@@ -48,6 +50,19 @@ struct Unloadable {
   void serialize(Archive& /*archive*/, unsigned /*version*/) {
     if (Archive::is_loading::value) throw Trouble();
   }
+};
+
+/// Reading its memory after it was freed is sure to crash.
+template <class T>
+struct Unmapping {
+  using value_type = T;
+
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(::mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
+  }
+  void deallocate(T* start, std::size_t count) { ::munmap(start, count * sizeof(T)); }
+  bool operator==(const Unmapping&) const = default;
 };
 
 }  // namespace
@@ -163,6 +178,26 @@ TEST_CASE("an exception anywhere reaches every rank, and no stage takes it for t
       REQUIRE(ends == 0);
       REQUIRE(caught == 0);
     }
+  }
+}
+
+TEST_CASE("an error frees no item that is still being sent", "[real]") {
+  if (test::ranks() != 2) return;
+  using Block = std::vector<std::int64_t, Unmapping<std::int64_t>>;
+  auto source = [](stream::Output<Block>& out) {
+    const Block large(70'000);
+    for (;; out.write(large)) {
+      for (int small = 0; small < 3; ++small) out.write(Block());
+    }
+  };
+  for (int last = 100; last < 124; ++last) {
+    auto sink = [last, count = 0](const Block& /*block*/) mutable {
+      if (++count < last) return;
+      granule::platform::sleep_for(3e-3);
+      throw Trouble();
+    };
+    auto pipeline = stream::source(source) | stream::sink(sink);
+    expect_trouble([&] { pipeline.run(MPI_COMM_WORLD, {.channel = {.shared_memory = false}}); });
   }
 }
 

@@ -80,7 +80,9 @@ void Outlet::send_borrowed() {
     Hub::Lock held = hub_.lock();
     return hub_.has_thread() && !window_.is_far() && window_.reading_rate() >= least_rate;
   };
-  if (size >= least_size_to_lend && comes_straight_back && is_taken_at_once()) {
+  // In a pipeline, another rank's error would end the wait while MPI still reads the arrays.
+  bool may_lend = window_.role() == Role::standalone && size >= least_size_to_lend;
+  if (may_lend && comes_straight_back && is_taken_at_once()) {
     auto loan = std::make_shared<char>();
     send_scratch(loan);
     hub_.wait_until([&] { return loan.use_count() == 1; });

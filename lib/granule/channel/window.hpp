@@ -45,6 +45,7 @@ class Window {
   bool is_far() const { return round_trip() > 1e-3; }
   /// The parcels that have been read.
   std::uint64_t parcels_read() const { return parcels_read_; }
+  Role role() const { return role_; }
   const ChannelOptions& options() const { return options_; }
 
  private:

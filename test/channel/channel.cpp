@@ -83,6 +83,18 @@ TEST_CASE("a ring may close before it reads, even after a large item") {
       (Receiver<std::vector<int>>(MPI_COMM_WORLD, previous()).read() == test::numbers(previous())));
 }
 
+TEST_CASE("a ring may keep both buffers full, since an item that was read frees its own") {
+  Sender<std::vector<int>> out(MPI_COMM_WORLD, next(), {.buffers = 2});
+  Receiver<std::vector<int>> in(MPI_COMM_WORLD, previous());
+  out.write(test::numbers(0));
+  for (int step = 0; step < 5; ++step) {
+    out.write(test::numbers(step + 1));
+    REQUIRE(in.read() == test::numbers(step));
+  }
+  out.close();
+  REQUIRE(in.read() == test::numbers(5));
+}
+
 TEST_CASE("many small items") {
   std::uint64_t count = has_threads() ? 2'000'000 : 3'000;
   between_ends(

@@ -27,7 +27,7 @@ ReceivingEnd::~ReceivingEnd() {
 bool ReceivingEnd::take_parcel() {
   if (closed_ == Farewell::broken) throw Error("an earlier error has ended the Receiver");
   if (closed_ == Farewell::orderly) return false;
-  inlet_->release(platform::now() - taken_at_);
+  carried_over_ = finished_at_ ? platform::now() - *finished_at_ : 0;
   if (inlet_->owes_much()) inlet_->repay();
   auto has_news = [&] { return inlet_->next_position() != Inlet::nothing || inlet_->is_drained(); };
   if (inlet_->may_hold_up_writer()) {
@@ -48,6 +48,13 @@ bool ReceivingEnd::take_parcel() {
                             codec::type_name(type_), codec::type_name(sent), from_));
   }
   return true;
+}
+
+// It cannot wait for the next read: the caller may first write to a rank that needs this buffer.
+void ReceivingEnd::finish_parcel() {
+  finished_at_ = platform::now();
+  inlet_->release(carried_over_ + *finished_at_ - taken_at_);
+  if (inlet_->may_hold_up_writer() && inlet_->owes_much()) inlet_->repay();
 }
 
 void ReceivingEnd::close(Farewell farewell) {

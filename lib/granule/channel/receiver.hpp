@@ -17,7 +17,9 @@ class ReceivingEnd {
   bool has_item() { return inlet_->items_left() > 0 || take_parcel(); }
   auto decode(auto get) {
     try {
-      return get(*inlet_);
+      auto result = get(*inlet_);
+      if (inlet_->items_left() == 0) finish_parcel();
+      return result;
     } catch (...) {
       close(Farewell::broken);  // There is no telling where the next item starts.
       throw;
@@ -27,12 +29,16 @@ class ReceivingEnd {
 
  private:
   bool take_parcel();
+  void finish_parcel();
 
   std::shared_ptr<Hub> hub_;
   std::shared_ptr<Inlet> inlet_;
   int from_;
   std::uint32_t type_;
   double taken_at_ = 0;
+  std::optional<double> finished_at_;
+  /// The seconds that the caller spent on the last parcel's last item. They count with this parcel.
+  double carried_over_ = 0;
   Farewell closed_ = Farewell::none;
   int exceptions_at_start_ = std::uncaught_exceptions();
 };
@@ -55,9 +61,10 @@ class Receiver {
   }
   /// The same, but it reuses the memory of `item`, and returns false at the end.
   bool read(T& item) {
-    if (!end_->has_item()) return false;
-    end_->decode([&](channel::Inlet& inlet) { inlet.get_into(item); });
-    return true;
+    return end_->has_item() && end_->decode([&](channel::Inlet& inlet) {
+      inlet.get_into(item);
+      return true;
+    });
   }
 
   /// Drops all further items, and tells the sender. Does not wait. The destructor does the same,

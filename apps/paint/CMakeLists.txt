@@ -7,7 +7,7 @@ if(NOT SDL2_FOUND)
   return()
 endif()
 
-add_executable(granule_paint arguments.cpp main.cpp tuning.cpp window.cpp)
+add_executable(granule_paint arguments.cpp main.cpp overwriting.cpp tuning.cpp window.cpp)
 set_target_properties(granule_paint PROPERTIES OUTPUT_NAME granule-paint)
 target_link_libraries(granule_paint PRIVATE app_common granule::video PkgConfig::SDL2)
 install(TARGETS granule_paint)

@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <granule/core.hpp>
-#include <granule/files/file.hpp>
 #include <granule/video.hpp>
 
 #include "common/command.hpp"
 #include "common/draft_guard.hpp"
 #include "common/progress.hpp"
 #include "paint/arguments.hpp"
+#include "paint/overwriting.hpp"
 #include "paint/tuning.hpp"
 #include "paint/window.hpp"
 
@@ -21,18 +20,8 @@ using video::Frame;
 
 constexpr const char* command_name = "granule paint";
 
-/// Painting cannot be undone, so the original must survive it.
-void refuse_to_overwrite_input(const PaintArguments& arguments) {
-  if (!arguments.output || arguments.input == "-") return;
-  std::error_code ignored;
-  if (arguments.input == *arguments.output ||
-      std::filesystem::equivalent(arguments.input, *arguments.output, ignored)) {
-    throw UsageError(granule::files::in_quotes(*arguments.output) + " is the video itself");
-  }
-}
-
 void read_frames(const PaintArguments& arguments, stream::Output<Frame>& out) {
-  refuse_to_overwrite_input(arguments);
+  if (arguments.output) refuse_to_overwrite(arguments.input, *arguments.output);
   arguments.report.check();
   ProgressBar bar;
   try {

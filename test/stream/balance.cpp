@@ -37,7 +37,7 @@ TEST_CASE("a heavy map runs on every rank, and is named") {
   REQUIRE(report.time_saved_by_another_rank == Approx(0.24 / (test::ranks() + 1)).epsilon(0.01));
 }
 
-TEST_CASE("a heavy map runs on every rank, between any two stages") {
+TEST_CASE("a heavy map runs on every rank but those of stages further back") {
   auto heavy = stream::map(test::dawdle(0.005));
   auto pass = stream::stage(test::pass_on);
   auto source = test::count_to(20 * test::ranks());
@@ -46,9 +46,8 @@ TEST_CASE("a heavy map runs on every rank, between any two stages") {
     return std::ssize(pipeline.run(MPI_COMM_WORLD).stages[index].shares);
   };
   REQUIRE(ranks_of_map(source | heavy | pass | sink, 1) == test::ranks());
-  // The source's rank helps only while it is well ahead, which a busy machine may not allow.
-  int least = simulated() ? test::ranks() : test::ranks() - 1;
-  REQUIRE(ranks_of_map(source | pass | heavy | sink, 2) >= least);
+  int helpers = test::ranks() < 3 ? test::ranks() : test::ranks() - 1;
+  REQUIRE(ranks_of_map(source | pass | heavy | sink, 2) == helpers);
 }
 
 TEST_CASE("any mix of work runs near the best rate that the ranks allow") {
@@ -108,6 +107,24 @@ TEST_CASE("an item reaches the sink while the source blocks") {
   auto pipeline = stream::source(source) | stream::map(test::same) | stream::stage(test::pass_on) |
                   stream::map(test::same) | stream::stage(test::pass_on) | stream::sink(sink);
   REQUIRE(pipeline.run(MPI_COMM_WORLD).items == 20);
+}
+
+TEST_CASE("a whole burst reaches the sink while the source blocks") {
+  if (test::ranks() < 3) return;
+  constexpr int burst = 60;
+  auto source = [&](stream::Output<std::vector<int>>& out) {
+    for (int number = 0; number < burst; ++number) out.write(test::numbers(number, 500));
+    MPI_Recv(nullptr, 0, MPI_INT, test::ranks() - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  };
+  auto shorten = [](stream::Input<std::vector<int>>& in, stream::Output<int>& out) {
+    while (auto numbers = in.read()) out.write(numbers->front());
+  };
+  auto sink = [sunk = 0](int /*number*/) mutable {
+    if (++sunk == burst) MPI_Send(nullptr, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+  };
+  auto pipeline = stream::source(source) | stream::stage(shorten) |
+                  stream::map(test::dawdle(0.002)) | stream::sink(sink);
+  REQUIRE(pipeline.run(MPI_COMM_WORLD).items == burst);
 }
 
 TEST_CASE("the report is the same on every rank, and is saved whole") {

@@ -84,12 +84,6 @@ std::uint64_t Collector::positions_waiting() const {
   return positions;
 }
 
-bool Collector::is_far_behind() const {
-  constexpr std::uint64_t several = 5;
-  auto has_ended = [](const auto& inlet) { return inlet->farewell() != channel::Farewell::none; };
-  return positions_waiting() >= several || std::ranges::any_of(inlets_, has_ended);
-}
-
 double Collector::backlog() const {
   double busy = task_.tally().busy.get();
   return position_ > 0

@@ -52,8 +52,6 @@ class Collector {
   void hang_up();
   /// About how many seconds the anchor will need for the items that have arrived.
   double backlog() const;
-  /// Whether several items are waiting, or the rest of the stream is.
-  bool is_far_behind() const;
   /// When the first item was read, on the platform's clock.
   std::optional<double> first_item_at() const { return first_item_at_; }
 

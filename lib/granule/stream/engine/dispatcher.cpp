@@ -19,7 +19,6 @@ Dispatcher::Dispatcher(Task& task, const Collector* input, Chain maps,
                        std::shared_ptr<Delivery> onward, Workers workers)
     : task_(task),
       alarm_(task.alarm()),
-      input_(input),
       maps_(std::move(maps)),
       onward_(std::move(onward)),
       workers_(std::move(workers)),
@@ -40,8 +39,6 @@ Delivery* Dispatcher::choose() {
   if (!maps_.is_empty() && is_worth_sharing()) {
     if (Shipment* worker = least_loaded_with_room(workers_.on_spare_ranks)) return worker;
     if (Shipment* worker = least_loaded_with_room(workers_.on_later_anchors_ranks)) return worker;
-    Shipment* worker = least_loaded_with_room(workers_.on_earlier_anchors_ranks);
-    if (worker != nullptr && input_->is_far_behind()) return worker;
   }
   return onward_->has_room() ? onward_.get() : nullptr;
 }
@@ -70,7 +67,6 @@ void Dispatcher::dispatch(void* item) {
 void Dispatcher::close() {
   std::ranges::for_each(workers_.on_spare_ranks, &Shipment::close);
   std::ranges::for_each(workers_.on_later_anchors_ranks, &Shipment::close);
-  std::ranges::for_each(workers_.on_earlier_anchors_ranks, &Shipment::close);
   onward_->close();
 }
 

@@ -13,8 +13,6 @@ class Dispatcher final : public Consumer {
   struct Workers {
     std::vector<Shipment> on_spare_ranks;
     std::vector<Shipment> on_later_anchors_ranks;
-    /// Such a rank may be blocked in a source, so it is asked only while that is well ahead.
-    std::vector<Shipment> on_earlier_anchors_ranks;
   };
 
   /// `input` is the same anchor's. A source has none to count, so its tally counts what it writes.
@@ -44,7 +42,6 @@ class Dispatcher final : public Consumer {
 
   Task& task_;
   const std::atomic<bool>& alarm_;
-  const Collector* input_;
   Chain maps_;
   std::shared_ptr<Delivery> onward_;
   Workers workers_;

@@ -13,6 +13,12 @@ constexpr std::uint64_t control_link = 0;
 std::uint64_t link_to_worker(std::size_t first) { return 2 * first + 1; }
 std::uint64_t link_to_anchor(std::size_t first) { return 2 * first + 2; }
 
+// A rank with an earlier anchor does not help a segment's maps. That anchor may block, for input or
+// on the pipeline's own output, and would then hold up items that it has already written.
+bool can_help(std::span<const int> homes, std::size_t first, int rank) {
+  return std::ranges::count(homes.first(first + 1), rank) == 0;
+}
+
 }  // namespace
 
 Shipment Engine::shipment(int to, std::uint64_t link, const ItemType& type, channel::Role role,
@@ -49,11 +55,9 @@ void Engine::wire() {
 Dispatcher::Workers Engine::links_to_workers(std::size_t first) {
   Dispatcher::Workers workers;
   for (int rank = 0; rank < group_.size(); ++rank) {
-    if (rank == group_.rank()) continue;
-    auto anchor = static_cast<std::size_t>(std::ranges::find(homes_, rank) - homes_.begin());
-    auto& peers = anchor == homes_.size() ? workers.on_spare_ranks
-                  : anchor > first        ? workers.on_later_anchors_ranks
-                                          : workers.on_earlier_anchors_ranks;
+    if (!can_help(homes_, first, rank)) continue;
+    bool is_spare = std::ranges::count(homes_, rank) == 0;
+    auto& peers = is_spare ? workers.on_spare_ranks : workers.on_later_anchors_ranks;
     peers.push_back(shipment(rank, link_to_worker(first), *stages_[first].output,
                              channel::Role::to_worker, group_.size() - 1));
   }
@@ -67,12 +71,13 @@ void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anc
   const ItemType& raw = *stages_[first].output;
   const ItemType& finished = *stages_[last - 1].output;
   bool has_workers = !maps.is_empty();
+  auto helps = [&](int rank) { return has_workers && can_help(homes_, first, rank); };
   std::size_t sharers = has_workers ? std::max(group_.size() - 1, 1) : 1;
 
   std::shared_ptr<Tray> tray;
   std::shared_ptr<Delivery> onward;
   Task* writer = head;
-  if (head != nullptr || has_workers) {
+  if (head != nullptr || helps(group_.rank())) {
     if (tail != nullptr) {
       onward = tray = std::make_shared<Tray>(finished);
     } else {
@@ -84,7 +89,7 @@ void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anc
   if (head != nullptr) {
     head->output.emplace(*head, head->input ? &*head->input : nullptr, std::move(maps), onward,
                          has_workers ? links_to_workers(first) : Dispatcher::Workers{});
-  } else if (has_workers) {
+  } else if (helps(group_.rank())) {
     Task::Host& host = *this;
     auto worker = std::make_unique<Worker>(host, tallies.front(), options_.stack_size,
                                            inlet(homes_[first], link_to_worker(first)), raw,
@@ -96,7 +101,7 @@ void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anc
   if (tail == nullptr) return;
   std::vector<std::shared_ptr<channel::Inlet>> inlets;
   for (int rank = 0; rank < group_.size(); ++rank) {
-    bool delivers = has_workers || rank == homes_[first];
+    bool delivers = helps(rank) || rank == homes_[first];
     if (delivers && rank != group_.rank()) inlets.push_back(inlet(rank, link_to_anchor(first)));
   }
   tail->input.emplace(*tail, finished, std::move(inlets), tray);

@@ -14,6 +14,8 @@ class ReportFlag {
   Option option();
   /// Whether the user asked for a report in either form.
   bool wanted() const { return print_ || !path_.empty(); }
+  /// FILE, or "".
+  const std::string& path() const { return path_; }
   /// Throws if FILE cannot be written. Call it before the work, on the rank that will deliver.
   void check() const;
   /// Prints `text` or saves `json`, as asked. Call it on one rank.

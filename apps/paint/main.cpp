@@ -22,6 +22,8 @@ constexpr const char* command_name = "granule paint";
 
 void read_frames(const PaintArguments& arguments, stream::Output<Frame>& out) {
   if (arguments.output) refuse_to_overwrite(arguments.input, *arguments.output);
+  if (!arguments.report.path().empty())
+    refuse_to_overwrite(arguments.input, arguments.report.path());
   arguments.report.check();
   ProgressBar bar;
   try {

@@ -1,4 +1,4 @@
-granule_add_test(channel SOURCES channel.cpp USES channel SIMULATED_RANKS 3)
+granule_add_test(channel SOURCES channel.cpp USES channel model SIMULATED_RANKS 3)
 granule_add_test(window SOURCES window.cpp USES channel NO_MPI)
 
 # Without an Environment, at MPI_THREAD_SINGLE and at MPI_THREAD_MULTIPLE; and over TCP.

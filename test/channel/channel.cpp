@@ -1,6 +1,7 @@
 // Every rank writes to the next and reads from the one before, which on one rank is itself.
 
 #include <granule/channel.hpp>
+#include <granule/model.hpp>
 #include <random>
 
 #include "support/world.hpp"
@@ -292,4 +293,14 @@ TEST_CASE("misuse is refused") {
   out.write(1.5);
   REQUIRE_THROWS_WITH(Receiver<std::int64_t>(MPI_COMM_WORLD, previous()).read(),
                       test::contains("Sender of double"));
+}
+
+TEST_CASE("inside a run, a reader learns that its writer threw before making its end", "[real]") {
+  if (test::ranks() == 1) return;
+  auto kernel = [](granule::Agent& agent, const std::vector<int>& /*block*/) {
+    constexpr int unused_tag = 77;
+    if (agent.index() == 0) throw std::runtime_error("no sender");
+    Receiver<int>(MPI_COMM_WORLD, 0, unused_tag).read();
+  };
+  CHECK_THROWS_WITH(granule::run(MPI_COMM_WORLD, std::vector<int>(), kernel), "no sender");
 }

@@ -254,3 +254,11 @@ TEST_CASE("misuse is refused on every rank") {
   }
   expect_usable();
 }
+
+TEST_CASE("a stage may not make a collective call on its pipeline's communicator", "[real]") {
+  auto sink = [](int /*number*/) {
+    granule::collectively(MPI_COMM_WORLD, [](granule::Group& /*group*/) {});
+  };
+  CHECK_THROWS_WITH((test::count_to(1) | stream::sink(sink)).run(MPI_COMM_WORLD),
+                    test::contains("its own pipeline"));
+}

@@ -2,6 +2,7 @@
 
 #include <granule/channel/directory.hpp>
 #include <granule/channel/receiver.hpp>
+#include <granule/channel/wait_for_peer.hpp>
 
 namespace granule::channel {
 namespace {
@@ -36,7 +37,7 @@ bool ReceivingEnd::take_parcel() {
     hub_->wait_until([&] { return has_news() || platform::now() >= deadline; });
     if (!has_news()) inlet_->repay();
   }
-  hub_->wait_until(has_news);
+  wait_for_peer(*hub_, has_news);
   if (inlet_->is_drained()) {
     if (inlet_->farewell() != Farewell::broken) return false;
     throw RemoteError(from_, fmt::format("an error ended the Sender on rank {}", from_));

@@ -2,6 +2,7 @@
 
 #include <granule/channel/directory.hpp>
 #include <granule/channel/sender.hpp>
+#include <granule/channel/wait_for_peer.hpp>
 
 namespace granule::channel {
 
@@ -32,7 +33,7 @@ bool SendingEnd::is_heard() const {
 bool SendingEnd::open_run() {
   if (closed_) throw Error("the Sender has been closed");
   hub_->poll();
-  hub_->wait_until([&] { return !is_heard() || outlet_->has_room(); });
+  wait_for_peer(*hub_, [&] { return !is_heard() || outlet_->has_room(); });
   if (!is_heard()) return false;
   outlet_->open(outlet_->position());
   return true;
@@ -43,7 +44,7 @@ void SendingEnd::flush() { outlet_->flush(); }
 void SendingEnd::close() {
   if (std::exchange(closed_, true)) return;
   outlet_->close();
-  hub_->wait_until([&] { return !is_heard() || outlet_->has_sent_all(); });
+  wait_for_peer(*hub_, [&] { return !is_heard() || outlet_->has_sent_all(); });
   outlet_->free_sent_items();
 }
 

@@ -1,9 +1,13 @@
+#include <granule/core/post/enclosing_call.hpp>
 #include <granule/core/session.hpp>
 
 namespace granule {
 
 Session::Session(MPI_Comm comm, Seconds error_timeout) : comm_(comm), door_(Office::door_of(comm)) {
   Office& office = *door_.office;
+  if (post::EnclosingCall::is_in_pipeline_on(mailbox())) {
+    throw Error("a stage cannot make a Granule call on its own pipeline's communicator");
+  }
   if (office.open_calls() == 0) {
     if (door_.lent) throw Error("an agent's communicator is valid only during its run");
     if (mailbox().failure()) {

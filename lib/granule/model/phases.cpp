@@ -1,3 +1,4 @@
+#include <granule/core/post/enclosing_call.hpp>
 #include <granule/model/measurement.hpp>
 #include <granule/model/phases.hpp>
 
@@ -46,6 +47,7 @@ class Run {
   double compute(Placement placement) {
     Agent agent(session_.group(post::Traffic::user, crew_.size() - crew_.agents()), agents_comm_,
                 placement);
+    post::EnclosingCall call(crew_.mailbox(), post::EnclosingCall::Kind::kernel);
     phases_.compute(agent);
     return agent.stopwatch().record(row_);
   }

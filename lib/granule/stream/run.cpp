@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <granule/core/post/enclosing_call.hpp>
 #include <granule/stream/engine/engine.hpp>
 #include <granule/stream/engine/plan.hpp>
 #include <granule/stream/run.hpp>
@@ -42,6 +43,7 @@ StreamReport run(MPI_Comm comm, std::span<const Stage> stages, const RunOptions&
     std::vector<int> homes = place(stages, group.size());
     expect_same_everywhere(group, stages);
 
+    post::EnclosingCall call(group.mailbox(), post::EnclosingCall::Kind::pipeline);
     Outcome outcome = Engine(group, stages, homes, options).run();
     group.mailbox().discard_abandoned();
 

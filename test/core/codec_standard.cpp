@@ -19,6 +19,12 @@ using granule::codec::is_plain;
 using test::round_trip;
 using namespace std::literals;
 
+// With internal linkage, Clang would ask for the bodies of the codec's probes.
+struct MaybeMarked {
+  std::optional<int> mark;
+  std::pair<int, int> range;
+};
+
 namespace {
 
 struct Point {
@@ -39,10 +45,6 @@ struct Tagged {
     int whole;
     float real;
   };
-};
-struct MaybeMarked {
-  std::optional<int> mark;
-  std::pair<int, int> range;
 };
 struct Flags {
   unsigned low : 3;

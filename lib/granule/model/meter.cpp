@@ -3,14 +3,19 @@
 namespace granule {
 
 Meter::Meter(MPI_Comm comm, const RunOptions& options) : session_(comm, options.error_timeout) {
-  session_.guard([&] {
+  // A quick rank may throw, and leave for a raw MPI call, while this one is still in the barrier.
+  // So an error here must not wait for all ranks, any more than one in a meter's later calls.
+  try {
     if (options.dedicated_host) throw Error("a Meter has no host to dedicate");
     MPI_Comm agents_comm = session_.lend_communicator(0);
     measurement_.emplace(session_, options);
     Group all = session_.group(post::Traffic::closing);
     all.barrier();
     agent_.emplace(all, agents_comm, Placement{.holders = all.size()});
-  });
+  } catch (...) {
+    session_.mailbox().fail(std::current_exception());
+    throw;
+  }
 }
 
 Report Meter::report() {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <granule/files/file.hpp>
 
 namespace app {
@@ -67,6 +68,10 @@ ProgramOutput run_program(const Program& program) {
   if (status != 0)
     throw std::runtime_error(fmt::format("{} failed: {}", name, gist_of(result.errors)));
   return result;
+}
+
+std::string beside_this_program(std::string_view name) {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
 }
 
 std::string gist_of(std::string_view text) {

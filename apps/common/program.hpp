@@ -26,6 +26,9 @@ struct ProgramOutput {
 /// Waits for the program to end. Throws, with what it said, unless it succeeds.
 ProgramOutput run_program(const Program& program);
 
+/// The path of `name` in the folder that holds this program.
+std::string beside_this_program(std::string_view name);
+
 /// The start of what a program said, as one line.
 std::string gist_of(std::string_view text);
 

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <granule/files.hpp>
 
+#include "common/small_file.hpp"
+
 namespace app {
 namespace {
 
@@ -35,10 +37,7 @@ void ReportFlag::check() const {
 
 void ReportFlag::deliver(std::string_view text, std::string_view json) const {
   if (print_) fmt::print(stderr, "{}", as_lines(text));
-  if (path_.empty()) return;
-  granule::files::Replacement saved(path_);
-  saved.file().write(as_lines(json));
-  saved.commit();
+  if (!path_.empty()) save_file(path_, as_lines(json));
 }
 
 }  // namespace app

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <filesystem>
 #include <granule/files/file.hpp>
 #include <string>
 #include <string_view>
 
 #include "common/command.hpp"
+#include "common/program.hpp"
 #include "report/report.hpp"
 #include "sort/sort.hpp"
 
@@ -42,8 +42,7 @@ std::string help_text() {
 }
 
 [[noreturn]] void become_program(std::string_view name, char** argv) {
-  std::string program = std::filesystem::read_symlink("/proc/self/exe")
-                            .replace_filename(fmt::format("granule-{}", name));
+  std::string program = app::beside_this_program(fmt::format("granule-{}", name));
   argv[0] = program.data();
   ::execv(argv[0], argv);
   if (errno == ENOENT)

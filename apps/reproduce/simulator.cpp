@@ -41,7 +41,7 @@ class Workspace {
 
 std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sweep& sweep,
                                 const Finished& finished) {
-  fs::path simulation = fs::read_symlink("/proc/self/exe").replace_filename("granule-simulation");
+  fs::path simulation = beside_this_program("granule-simulation");
   if (!fs::exists(simulation))
     throw std::runtime_error("this build lacks SimGrid, so it cannot simulate");
   // smpirun is a shell script, so it is given no name that a user chose.

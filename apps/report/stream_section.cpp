@@ -23,6 +23,11 @@ Html stage_bars(const granule::StreamReport& report) {
                                 table(granule::measure::stage_cells(report), "<<>>>>"));
 }
 
+Html moves(const granule::StreamReport& report) {
+  if (report.moves.empty()) return {};
+  return element("h3", "Moves") + table(granule::measure::move_cells(report), "><>><");
+}
+
 }  // namespace
 
 Html section(const granule::StreamReport& report) {
@@ -35,7 +40,7 @@ Html section(const granule::StreamReport& report) {
              {"speedup", two_decimals(report.speedup())},
              {"efficiency", two_decimals(report.efficiency())}});
   return numbers + diagnosis(report, ' ' + granule::measure::name_bottleneck(report)) +
-         stage_bars(report);
+         stage_bars(report) + moves(report);
 }
 
 }  // namespace app

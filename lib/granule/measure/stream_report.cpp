@@ -17,6 +17,16 @@ std::string list_ranks(const std::vector<StageShare>& shares) {
   return list.size() <= longest ? list : measure::format_count(shares.size(), "rank");
 }
 
+std::string list_moves(const StreamReport& report) {
+  constexpr std::size_t most = 20;
+  if (report.moves.empty()) return "";
+  std::vector<measure::Cells> rows = measure::move_cells(report);
+  rows.resize(std::min(rows.size(), most + 1));
+  std::string text = measure::format_table(rows, "><>><");
+  if (report.moves.size() > most) text += fmt::format("and {} more\n", report.moves.size() - most);
+  return text + '\n';
+}
+
 }  // namespace
 
 std::vector<measure::Cells> measure::stage_cells(const StreamReport& report) {
@@ -29,6 +39,16 @@ std::vector<measure::Cells> measure::stage_cells(const StreamReport& report) {
   return rows;
 }
 
+std::vector<measure::Cells> measure::move_cells(const StreamReport& report) {
+  std::vector<measure::Cells> rows{{"after", "moved", "from rank", "to rank", "cause"}};
+  for (const StageMove& move : report.moves) {
+    rows.push_back({measure::format_seconds(move.time),
+                    fmt::format("{} (stage {})", report.stages.at(move.stage).name, move.stage + 1),
+                    std::to_string(move.from), std::to_string(move.to), move.cause});
+  }
+  return rows;
+}
+
 std::string measure::name_bottleneck(const StreamReport& report) {
   constexpr double least_gain = 1.01;
   double gain = report.gain_from_another_rank();
@@ -36,6 +56,9 @@ std::string measure::name_bottleneck(const StreamReport& report) {
       "The bottleneck is '{}' (stage {} of {}). One more rank would {}.",
       report.stages.at(report.bottleneck).name, report.bottleneck + 1, report.stages.size(),
       gain < least_gain ? "gain nothing" : fmt::format("make the run {:.2f} times as fast", gain));
+  for (const SlowRank& slow : report.slow_ranks) {
+    sentence += fmt::format(" Rank {} was {:.1f} times slower.", slow.rank, slow.factor);
+  }
   std::string line = measure::format_table({{sentence}}, "<");  // It makes the name harmless.
   line.pop_back();
   return line;
@@ -73,7 +96,7 @@ std::string to_string(const StreamReport& report) {
   }
   if (report.stages.empty()) return text;
   return text + "\n\n" + measure::format_table(measure::stage_cells(report), "<<>>>>") + '\n' +
-         measure::name_bottleneck(report);
+         list_moves(report) + measure::name_bottleneck(report);
 }
 
 std::ostream& operator<<(std::ostream& stream, const StreamReport& report) {

@@ -34,12 +34,37 @@ struct StageShare : StageCounters {
 /// one, and the first counts it.
 struct StageRow : StageCounters {
   std::string name;
-  /// "source", "map", "filter", "stage" or "sink".
+  /// "source", "map", "filter", "scan", "stage" or "sink".
   std::string kind;
   std::vector<StageShare> shares;
 
   void add(int rank, const StageCounters& share);
   bool operator==(const StageRow&) const = default;
+};
+
+/// A scan that went to another rank, or a share of a map's items that did.
+struct StageMove {
+  /// Seconds since the run began.
+  double time = 0;
+  /// An index into the stages.
+  std::size_t stage = 0;
+  int from = 0;
+  int to = 0;
+  /// "heavy stage", "slow rank", "making room", "blocked rank" or "requested".
+  std::string cause;
+
+  void serialize(auto& archive, unsigned /*version*/) {
+    archive & time & stage & from & to & cause;
+  }
+  bool operator==(const StageMove&) const = default;
+};
+
+/// A rank that needed `factor` times as long for its work as others did, or as it once had.
+struct SlowRank {
+  int rank = 0;
+  double factor = 1;
+
+  bool operator==(const SlowRank&) const = default;
 };
 
 /// Where the time of a pipeline's run went. Times are in seconds.
@@ -57,6 +82,10 @@ struct StreamReport {
   std::size_t bottleneck = 0;
   /// An estimate from the stages' work alone, if they were placed on one more rank.
   double time_saved_by_another_rank = 0;
+  /// In the order in which they were made.
+  std::vector<StageMove> moves;
+  /// As they were last seen.
+  std::vector<SlowRank> slow_ranks;
 
   /// The work of all stages together: the time that one rank is inferred to need.
   double single_time() const;
@@ -81,6 +110,7 @@ namespace measure {
 
 // Parts of the text, which pages show too. A table's first row is its header.
 std::vector<Cells> stage_cells(const StreamReport& report);
+std::vector<Cells> move_cells(const StreamReport& report);
 std::string name_bottleneck(const StreamReport& report);
 
 }  // namespace measure

@@ -43,6 +43,25 @@ void visit_share(auto& share, auto visit) {
   visit_counters(share, visit);
 }
 
+void visit_move(auto& move, auto visit) {
+  visit("time", move.time);
+  visit("stage", move.stage);
+  visit("from", move.from);
+  visit("to", move.to);
+  visit("cause", move.cause);
+}
+
+void visit_slow_rank(auto& slow, auto visit) {
+  visit("rank", slow.rank);
+  visit("factor", slow.factor);
+}
+
+// Reports of the first release lack some lists.
+const measure::Parsed& list_in(const measure::Parsed& json, const char* name) {
+  static const measure::Parsed none = measure::Parsed::array();
+  return json.contains(name) ? json.at(name) : none;
+}
+
 }  // namespace
 
 StreamReport measure::load_stream_report(const Parsed& json) {
@@ -54,6 +73,15 @@ StreamReport measure::load_stream_report(const Parsed& json) {
     for (const Parsed& share : saved.at("shares")) {
       visit_share(stage.shares.emplace_back(), measure::loading_from(share));
     }
+  }
+  for (const Parsed& saved : list_in(json, "moves")) {
+    visit_move(report.moves.emplace_back(), measure::loading_from(saved));
+    if (report.moves.back().stage >= report.stages.size()) {
+      throw Error("the report has a move of none of its stages");
+    }
+  }
+  for (const Parsed& saved : list_in(json, "slow_ranks")) {
+    visit_slow_rank(report.slow_ranks.emplace_back(), measure::loading_from(saved));
   }
   if (report.ranks < 1) throw Error(fmt::format("the report has {} ranks", report.ranks));
   if (report.bottleneck >= report.stages.size()) {
@@ -74,6 +102,14 @@ std::string to_json(const StreamReport& report) {
     for (const StageShare& share : stage.shares) {
       visit_share(share, measure::saving_in(shares.emplace_back()));
     }
+  }
+  measure::Json& moves = json["moves"] = measure::Json::array();
+  for (const StageMove& move : report.moves) {
+    visit_move(move, measure::saving_in(moves.emplace_back()));
+  }
+  measure::Json& slow_ranks = json["slow_ranks"] = measure::Json::array();
+  for (const SlowRank& slow : report.slow_ranks) {
+    visit_slow_rank(slow, measure::saving_in(slow_ranks.emplace_back()));
   }
   return measure::finish_json(json);
 }

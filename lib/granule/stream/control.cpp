@@ -10,4 +10,9 @@ std::vector<StageCounters> Control::counters() const {
   return counters;
 }
 
+Snapshot Control::snapshot() const {
+  std::scoped_lock lock(mutex_);
+  return snapshot_;
+}
+
 }  // namespace granule::stream

@@ -13,6 +13,27 @@ namespace engine {
 class Engine;
 }
 
+/// What a stage has done on this rank since the run began.
+struct StageSnapshot : StageCounters {
+  /// Whether this rank is the stage's home now. A map that is not pinned has none: see `items`.
+  bool is_here = false;
+  std::uint64_t items_out = 0;
+  /// What it has sent to other ranks.
+  std::uint64_t bytes_out = 0;
+  /// How full the links that it writes to are, from 0 to 1.
+  double fullness = 0;
+};
+
+/// One rank's view of a run, at one moment.
+struct Snapshot {
+  /// Seconds since the run began.
+  double time = 0;
+  /// One for each stage of the pipeline, or none before the first run.
+  std::vector<StageSnapshot> stages;
+  /// Of all ranks.
+  std::vector<StageMove> moves;
+};
+
 /// A handle on one rank's part of a running pipeline, for its stages and for other threads. It
 /// serves one run at a time.
 class Control {
@@ -28,6 +49,9 @@ class Control {
   /// What each stage has done on this rank, in the current run or else the last. Times advance
   /// whenever a stage reads or writes.
   std::vector<StageCounters> counters() const;
+  /// The same and more. It is renewed about 20 times a second, when a stage reads, writes or waits,
+  /// and at the end of the run.
+  Snapshot snapshot() const;
 
  private:
   friend class engine::Engine;
@@ -37,6 +61,7 @@ class Control {
   std::atomic<bool> alarm_ = false;
   mutable std::mutex mutex_;
   std::vector<engine::Tally> tallies_;
+  Snapshot snapshot_;
 };
 
 struct RunOptions {

@@ -67,7 +67,17 @@ inline constexpr ItemType item_type{
     },
     []() -> std::unique_ptr<Shelf> { return std::make_unique<ShelfOf<T>>(); }};
 
-enum class Kind : std::uint8_t { source, map, filter, stage, sink };
+/// A scan's function on one rank. It holds the state while the scan is there.
+class Scanner : public Consumer {
+ public:
+  /// Takes the initial state.
+  virtual void start() = 0;
+  /// Gives the state up.
+  virtual void save(codec::Writer& writer) = 0;
+  virtual void load(codec::Reader& reader) = 0;
+};
+
+enum class Kind : std::uint8_t { source, map, filter, stage, sink, scan };
 
 struct Stage {
   Kind kind;
@@ -75,15 +85,19 @@ struct Stage {
   std::string name;
   /// Set if the stage is pinned.
   std::optional<int> rank;
+  /// Where it begins, if it is not pinned. Without either, the engine chooses.
+  std::optional<int> starting_rank;
   /// Null for a sink.
   const ItemType* output = nullptr;
   /// For a source, a stage or a sink: its whole life. The side that it lacks is null.
   std::function<void(Collector* input, Dispatcher* output)> run;
   /// For a map or a filter: makes this rank's copy, which passes every position on to `next`.
   std::function<std::unique_ptr<Consumer>(Consumer& next, Tally& tally)> make;
+  /// The same for a scan.
+  std::function<std::unique_ptr<Scanner>(Consumer& next, Tally& tally)> make_scanner;
 
   /// Whether it runs as one copy, on one rank. Other stages run wherever there is time.
-  bool is_anchor() const { return run != nullptr || rank.has_value(); }
+  bool is_anchor() const { return make == nullptr || rank.has_value(); }
 };
 
 }  // namespace granule::stream::engine

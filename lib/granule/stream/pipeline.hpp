@@ -64,7 +64,7 @@ namespace detail {
 /// Appends a stage that writes `T`s, or nothing if `T` is void. Returns the step's function.
 template <class T, engine::Kind kind, class Function>
 auto append(std::vector<engine::Stage>& stages, Step<kind, Function>&& step) {
-  stages.push_back({kind, std::move(step.name), step.rank});
+  stages.push_back({kind, std::move(step.name), step.rank, step.starting_rank});
   if constexpr (!std::is_void_v<T>) stages.back().output = &engine::item_type<T>;
   return std::make_shared<Function>(std::move(step.function));
 }

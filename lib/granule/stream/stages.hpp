@@ -14,10 +14,14 @@ struct Step {
   std::string name;
   Function function;
   std::optional<int> rank;
+  std::optional<int> starting_rank;
 
   /// Pins the stage: it runs on this rank and no other.
   Step on(int home) && { return {std::move(name), std::move(function), home}; }
   Step on(int home) const& { return {name, function, home}; }
+  /// Says where the stage begins. A map, a filter or a scan may still go elsewhere.
+  Step starting_on(int home) && { return {std::move(name), std::move(function), {}, home}; }
+  Step starting_on(int home) const& { return {name, function, {}, home}; }
 };
 
 /// Starts a pipeline. The function returns a `std::optional` of the next item, or takes an

@@ -6,6 +6,7 @@ namespace {
 using channel::Farewell;
 
 constexpr double poll_interval = 20e-6;
+constexpr double publishing_interval = 50e-3;
 constexpr double operations_per_turn = 1000;
 // A rank takes work from others unless its anchors have this many times as much waiting.
 constexpr double pressing_backlog = 2;
@@ -39,7 +40,7 @@ Engine::~Engine() {
 
 Outcome Engine::run() {
   control_.alarm_ = true;
-  double start = now_ = platform::now();
+  double start = started_at_ = now_ = platform::now();
   while (!std::ranges::all_of(tasks_, is_finished)) {
     try {
       if (!take_turns()) idle();
@@ -47,6 +48,7 @@ Outcome Engine::run() {
       fail(std::current_exception());
     }
   }
+  publish();
   Outcome outcome{control_.counters(), tasks_.empty() ? 0 : platform::now() - start};
   if (sink_ != nullptr) {
     outcome.first_item_time = sink_->input->first_item_at().value_or(start) - start;
@@ -108,7 +110,19 @@ void Engine::idle() {
   now_ = platform::now();
 }
 
+void Engine::publish() {
+  published_at_ = platform::now();
+  Snapshot snapshot{published_at_ - started_at_};
+  for (std::size_t index = 0; index < stages_.size(); ++index) {
+    snapshot.stages.push_back(
+        {control_.tallies_[index].counters(), homes_[index] == group_.rank()});
+  }
+  std::scoped_lock lock(control_.mutex_);
+  control_.snapshot_ = std::move(snapshot);
+}
+
 void Engine::attend() {
+  if (now_ - published_at_ >= publishing_interval) publish();
   if (hub_ && !failure_ && platform::now() - polled_at_ >= poll_interval) {
     try {
       hub_->poll();

@@ -57,6 +57,7 @@ class Engine final : private Task::Host {
   void wake_on_news();
   void repay_workers(bool is_idle);
   void idle();
+  void publish();
 
   Group group_;
   std::span<const Stage> stages_;
@@ -77,6 +78,8 @@ class Engine final : private Task::Host {
 
   std::uint64_t news_ = 0;
   double polled_at_ = 0;
+  double started_at_ = 0;
+  double published_at_ = 0;
   /// When the last turn or wait ended.
   double now_ = 0;
   std::exception_ptr failure_;

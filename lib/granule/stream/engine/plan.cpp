@@ -7,7 +7,7 @@ namespace granule::stream::engine {
 namespace {
 
 const char* name_of(Kind kind) {
-  constexpr std::array names{"source", "map", "filter", "stage", "sink"};
+  constexpr std::array names{"source", "map", "filter", "stage", "sink", "scan"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -44,7 +44,9 @@ std::vector<int> place(std::span<const Stage> stages, int ranks) {
     }
     auto spread =
         anchors > ranks ? earlier * ranks / anchors : earlier * (ranks - 1) / (anchors - 1);
-    homes.push_back(stage.is_anchor() ? stage.rank.value_or(static_cast<int>(spread)) : anywhere);
+    homes.push_back(stage.is_anchor() ? stage.rank.value_or(
+                                            stage.starting_rank.value_or(static_cast<int>(spread)))
+                                      : anywhere);
     earlier += stage.is_anchor() ? 1 : 0;
   }
   return homes;

@@ -75,6 +75,7 @@ std::optional<std::vector<std::string>> parse(CommandLine command, int argc, cha
       {0, "version", "", "print the version", [&](auto&) { answer = version_text(); }});
 
   GetoptTables tables(options);
+  if (command.operand_ends_options) tables.letters.insert(0, "+");
   optind = 0;
   while (answer.empty()) {
     int code = getopt_long(argc, argv, tables.letters.c_str(), tables.names.data(), nullptr);

@@ -22,7 +22,8 @@ struct Option {
 struct CommandLine {
   std::string usage;  ///< What --help prints above the options.
   std::vector<Option> options;
-  std::string notes;  ///< What it prints below them.
+  std::string notes;                  ///< What it prints below them.
+  bool operand_ends_options = false;  ///< For operands that are another program's command line.
 };
 
 /// Applies the options in `argv` in order, by GNU's rules, and returns the operands. Returns

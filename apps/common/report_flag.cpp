@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <filesystem>
 #include <granule/files.hpp>
 
@@ -36,7 +37,8 @@ void ReportFlag::check() const {
 }
 
 void ReportFlag::deliver(std::string_view text, std::string_view json) const {
-  if (print_) fmt::print(stderr, "{}", as_lines(text));
+  // Unlike fmt::print, it does not throw if nobody reads any more, so the file is still saved.
+  if (print_) std::fputs(as_lines(text).c_str(), stderr);
   if (!path_.empty()) save_file(path_, as_lines(json));
 }
 

@@ -21,6 +21,12 @@ std::optional<double> Summary::true_speedup() const {
   return *serial_time / all_time;
 }
 
+double Summary::load_balance() const {
+  return share(agent_time - interaction_time, longest_work_time);
+}
+
+double Summary::communication_efficiency() const { return share(longest_work_time, all_time); }
+
 // The run is cut at the mean work, the longest work, and the longest agent time. Waiting for a
 // slow agent is then imbalance, whether it happens in a barrier or on the host.
 Loss Summary::loss() const {

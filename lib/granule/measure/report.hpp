@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <granule/measure/profile.hpp>
 #include <granule/measure/table.hpp>
 #include <iosfwd>
 #include <optional>
@@ -91,6 +92,10 @@ struct Summary {
   /// Unlike `speedup`, it does not count the parallel algorithm's extra work as a gain.
   std::optional<double> true_speedup() const;
   Loss loss() const;
+  /// The POP metrics: mean work over the longest, and the longest work over the all time. If every
+  /// rank is an agent, their product is the efficiency.
+  double load_balance() const;
+  double communication_efficiency() const;
 
   bool operator==(const Summary&) const = default;
 };
@@ -98,6 +103,8 @@ struct Summary {
 /// Where the time of a run went. Only the host's has rows and regions.
 struct Report : Summary {
   std::vector<RankRow> rows;
+  /// Only `granule profile` gives one.
+  std::optional<Profile> profile;
 
   /// In the order in which they were first entered.
   std::vector<Region> regions() const;

@@ -20,6 +20,9 @@ class Pipeline {
     return engine::run(comm, stages_, options);
   }
 
+  /// As the engine sees them.
+  const std::vector<engine::Stage>& stages() const { return stages_; }
+
  private:
   std::vector<engine::Stage> stages_;
 };

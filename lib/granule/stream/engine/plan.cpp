@@ -6,11 +6,6 @@
 namespace granule::stream::engine {
 namespace {
 
-const char* name_of(Kind kind) {
-  constexpr std::array names{"source", "map", "filter", "stage", "sink", "scan"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
 // The least time that a run can take on some number of ranks, if only its work counts.
 struct Bound {
   double seconds = 0;
@@ -31,6 +26,11 @@ Bound bound_on(int ranks, std::span<const int> homes, std::span<const StageRow> 
 }
 
 }  // namespace
+
+const char* name_of(Kind kind) {
+  constexpr std::array names{"source", "map", "filter", "stage", "sink", "scan"};
+  return names.at(static_cast<std::size_t>(kind));
+}
 
 std::vector<int> place(std::span<const Stage> stages, int ranks) {
   std::int64_t anchors = std::ranges::count_if(stages, &Stage::is_anchor);

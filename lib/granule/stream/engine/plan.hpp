@@ -8,6 +8,9 @@ namespace granule::stream::engine {
 /// Where a stage that is no anchor runs.
 inline constexpr int anywhere = -1;
 
+/// As reports and manifests spell it.
+const char* name_of(Kind kind);
+
 /// The rank of each stage. Anchors that are not pinned are spread evenly, in their order, from rank
 /// 0 to the last. Throws `Error` if a stage is pinned to a rank that does not exist.
 std::vector<int> place(std::span<const Stage> stages, int ranks);

@@ -38,8 +38,9 @@ std::string help_text(const CommandLine& command) {
 
 /// The options in the two forms that getopt_long reads.
 struct GetoptTables {
-  explicit GetoptTables(const std::vector<Option>& options) {
-    for (int code = first_long_code; const Option& each : options) {
+  explicit GetoptTables(const CommandLine& command)
+      : letters(command.operand_ends_options ? "+:" : ":") {
+    for (int code = first_long_code; const Option& each : command.options) {
       int value = each.value_is_optional    ? optional_argument
                   : each.value_name.empty() ? no_argument
                                             : required_argument;
@@ -51,7 +52,7 @@ struct GetoptTables {
     names.emplace_back();
   }
 
-  std::string letters = ":";
+  std::string letters;
   std::vector<option> names;
 };
 
@@ -74,8 +75,7 @@ std::optional<std::vector<std::string>> parse(CommandLine command, int argc, cha
   options.push_back(
       {0, "version", "", "print the version", [&](auto&) { answer = version_text(); }});
 
-  GetoptTables tables(options);
-  if (command.operand_ends_options) tables.letters.insert(0, "+");
+  GetoptTables tables(command);
   optind = 0;
   while (answer.empty()) {
     int code = getopt_long(argc, argv, tables.letters.c_str(), tables.names.data(), nullptr);

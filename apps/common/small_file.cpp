@@ -1,7 +1,7 @@
 #include "common/small_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <granule/files/replacement.hpp>
 #include <stdexcept>

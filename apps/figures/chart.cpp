@@ -1,5 +1,7 @@
 #include "figures/chart.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 

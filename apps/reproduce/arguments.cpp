@@ -1,6 +1,6 @@
 #include "reproduce/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <granule/files/file.hpp>

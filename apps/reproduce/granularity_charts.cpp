@@ -1,5 +1,7 @@
 #include "reproduce/granularity_charts.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // One point of the weak-scaling curve, under SimGrid: scale ALGORITHM KEYS_PER_RANK.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <numeric>

@@ -1,6 +1,6 @@
 // Runs the cases on every rank. A failure on any rank fails the program.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <granule/core/environment.hpp>

@@ -1,6 +1,6 @@
 #include <granule/sort/sort_by_key.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace granule::sorting {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <granule/core/post/enclosing_call.hpp>
 #include <granule/stream/engine/engine.hpp>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <granule/core/error.hpp>
 #include <granule/core/post/recovery.hpp>

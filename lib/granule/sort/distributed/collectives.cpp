@@ -1,6 +1,6 @@
 #include <granule/sort/distributed/collectives.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

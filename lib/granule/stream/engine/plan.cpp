@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/container_hash/hash.hpp>
 #include <granule/stream/engine/plan.hpp>

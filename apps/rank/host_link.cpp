@@ -33,8 +33,8 @@ void stop_listening() {
 }
 
 void print(Event event, std::string_view body) {
-  constexpr std::array names{"wired",  "running", "progress",        "preview",
-                             "report", "failed",  "failed_elsewhere"};
+  constexpr std::array names{"wired",  "running",  "progress", "preview",
+                             "report", "finished", "failed",   "failed_elsewhere"};
   fmt::print("{} {}\n", names.at(static_cast<std::size_t>(event)),
              event == Event::preview ? std::to_string(body.size()) : body);
 }

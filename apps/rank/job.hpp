@@ -45,6 +45,8 @@ enum class Event : std::uint32_t {
   preview,
   /// With the stream report.
   report,
+  /// Its stages have ended well, so it is no failure that it exits.
+  finished,
   /// With the cause, which arose on this rank.
   failed,
   /// With the cause, which another rank passed on.

@@ -41,6 +41,15 @@ function(granule_add_simulation target)
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic)
 endfunction()
 
+# For targets that wait on the network and have no hot spot. Most of the time to compile each of
+# their files would go to optimizing the same JSON code again.
+function(granule_compile_quickly)
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()
+
 # Adds every folder below the current one that has a CMakeLists.txt.
 function(granule_add_folders)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -32,7 +32,9 @@ void occupy_closed_streams() {
 
 }  // namespace
 
-std::string version_text() { return "granule " GRANULE_VERSION "\n"; }
+std::string version_number() { return GRANULE_VERSION; }
+
+std::string version_text() { return "granule " + version_number() + "\n"; }
 
 bool under_launcher() { return !launcher_rank.empty(); }
 

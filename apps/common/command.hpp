@@ -15,6 +15,9 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Such as "1.2.0".
+std::string version_number();
+
 /// What --version prints.
 std::string version_text();
 

@@ -15,7 +15,7 @@ struct Access {
   std::string host;
   int port = 0;
   std::string token;
-  /// The SHA-256 of the public key in the manager's certificate. Empty for plain HTTP, which only
+  /// The SHA-256 of the manager's public key, in base 64. Empty for plain HTTP, which only
   /// a manager on loopback speaks.
   std::string pin;
 
@@ -57,6 +57,7 @@ struct Call {
 
 /// Percent-encodes one part of a path or a query.
 std::string escape(std::string_view text);
+std::string unescape(std::string_view text);
 
 class Transfer;
 

@@ -29,4 +29,7 @@ Json parse_json(std::string_view text);
 /// Bytes that are not UTF-8, as in a log, become U+FFFD.
 std::string to_text(const Json& json, int indent = -1);
 
+/// The error's message, without the library's code for it.
+std::string cause_of(const Json::exception& error);
+
 }  // namespace app::grid

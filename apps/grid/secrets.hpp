@@ -13,7 +13,10 @@ bool is_sha256(std::string_view text);
 /// 128 random bits, in hexadecimal.
 std::string random_token();
 
-/// The token in the file at `path`. If there is none, makes one that only this user can read.
+/// Replaces the file whole, with one that only this user can read.
+void save_secret(const std::string& path, std::string_view secret);
+
+/// The token in the file at `path`. If there is none, saves a new one there.
 std::string kept_token(const std::string& path);
 
 }  // namespace app::grid

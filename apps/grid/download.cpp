@@ -1,0 +1,86 @@
+#include "grid/download.hpp"
+
+#include <fmt/format.h>
+#include <netdb.h>
+
+#include <algorithm>
+#include <granule/files/file.hpp>
+
+#include "grid/transfer.hpp"
+
+namespace app::grid {
+namespace {
+
+using granule::files::in_quotes;
+
+constexpr std::chrono::seconds patience{30};
+
+/// Judges the address that is about to be connected to, so that no name or redirect can hide it.
+struct Gate {
+  const DownloadRules& rules;
+  std::string refused = {};
+
+  static curl_socket_t open(void* self, curlsocktype /*purpose*/, curl_sockaddr* target) {
+    auto& gate = *static_cast<Gate*>(self);
+    std::array<char, NI_MAXHOST> host{};
+    std::array<char, NI_MAXSERV> port{};
+    if (::getnameinfo(&target->addr, target->addrlen, host.data(), host.size(), port.data(),
+                      port.size(), NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
+      return CURL_SOCKET_BAD;
+    }
+    std::string_view with_zone = host.data();
+    std::string_view address = with_zone.substr(0, with_zone.find('%'));
+    if (!gate.rules.permit(address, std::stoi(port.data()))) {
+      gate.refused = address;
+      return CURL_SOCKET_BAD;
+    }
+    return ::socket(target->family, target->socktype | SOCK_CLOEXEC, target->protocol);
+  }
+};
+
+}  // namespace
+
+bool is_served(std::string_view url) {
+  return is_file_name(url) && url.find(':') == std::string_view::npos;
+}
+
+bool is_file_name(std::string_view name) {
+  auto is_odd = [](unsigned char byte) {
+    return byte < ' ' || byte == 0x7f || byte == '/' || byte == '\\';
+  };
+  return !name.empty() && name.size() <= 200 && name[0] != '.' &&
+         std::ranges::none_of(name, is_odd);
+}
+
+void check_url(const std::string& url) {
+  std::string scheme = url.find(':') == std::string::npos ? "" : Url(url).part(CURLUPART_SCHEME);
+  if (scheme != "http" && scheme != "https" && scheme != "ftp")
+    throw std::invalid_argument(in_quotes(url) + " is not an HTTP, HTTPS or FTP URL");
+}
+
+void download(const std::string& url, const DownloadRules& rules, const Sink& sink,
+              const std::stop_token& stop) {
+  check_url(url);
+  Gate gate{rules};
+  Transfer transfer;
+  transfer.set(CURLOPT_URL, url.c_str());
+  transfer.set(CURLOPT_PROTOCOLS_STR, "http,https,ftp");
+  transfer.set(CURLOPT_FOLLOWLOCATION, 1L);
+  transfer.set(CURLOPT_MAXREDIRS, 10L);
+  transfer.set(CURLOPT_FAILONERROR, 1L);
+  transfer.set(CURLOPT_USERAGENT, "granule");
+  transfer.set(CURLOPT_OPENSOCKETFUNCTION, &Gate::open);
+  transfer.set(CURLOPT_OPENSOCKETDATA, &gate);
+  CURLcode code = transfer.perform(sink, patience, stop);
+  if (code == CURLE_OK) return;
+  std::string cause = transfer.explain(code);
+  if (!gate.refused.empty() && transfer.info<long>(CURLINFO_OS_ERRNO) == 0 &&
+      (code == CURLE_COULDNT_CONNECT || code == CURLE_FTP_CANT_GET_HOST)) {
+    cause = gate.refused +
+            " is a loopback or link-local address, which the machine's owner has not allowed with "
+            "--allow-download";
+  }
+  throw std::runtime_error(fmt::format("cannot download {}: {}", in_quotes(url), cause));
+}
+
+}  // namespace app::grid

@@ -1,0 +1,36 @@
+#include "grid/json.hpp"
+
+#include <stdexcept>
+
+namespace app::grid {
+namespace {
+
+/// Parsing needs no stack, but copying and printing do.
+void limit_depth(const Json& json, int levels) {
+  if (!json.is_structured()) return;
+  if (levels == 0) throw std::invalid_argument("the JSON nests more than 32 deep");
+  for (const Json& part : json) limit_depth(part, levels - 1);
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  try {
+    Json json = Json::parse(text);
+    limit_depth(json, 32);
+    return json;
+  } catch (const Json::exception& error) {
+    throw std::invalid_argument("not JSON: " + cause_of(error));
+  }
+}
+
+std::string to_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string cause_of(const Json::exception& error) {
+  std::string text = error.what();
+  return text.substr(text.find("] ") + 2);
+}
+
+}  // namespace app::grid

@@ -22,6 +22,8 @@ struct Subcommand {
   std::string_view summary;
   /// Null for one with heavy dependencies, which is the program granule-<name> beside this one.
   int (*main)(int argc, char** argv) = nullptr;
+  /// If set, granule-<program> has this command among others, and gets its name first.
+  std::string_view program = {};
 };
 
 constexpr std::array subcommands{
@@ -29,6 +31,16 @@ constexpr std::array subcommands{
     Subcommand{"paint", "turn a video into an oil painting"},
     Subcommand{"reproduce", "rerun the experiments of Granule's two papers"},
     Subcommand{"report", "draw saved reports as a web page", app::report_main},
+    Subcommand{"manager", "run pipelines on lent machines, and serve their console"},
+    Subcommand{"host", "lend this machine to a manager"},
+    Subcommand{"submit", "start a run on the grid", nullptr, "remote"},
+    Subcommand{"status", "list the runs, or show one", nullptr, "remote"},
+    Subcommand{"logs", "print a run's log", nullptr, "remote"},
+    Subcommand{"stop", "stop a run", nullptr, "remote"},
+    Subcommand{"fetch", "save a run's files and report", nullptr, "remote"},
+    Subcommand{"forget", "remove a run", nullptr, "remote"},
+    Subcommand{"hosts", "list the grid's machines", nullptr, "remote"},
+    Subcommand{"stages", "list or change the grid's palette", nullptr, "remote"},
 };
 
 std::string help_text() {
@@ -41,8 +53,12 @@ std::string help_text() {
   return text + "\n'granule COMMAND --help' describes a command; --version prints the version.\n";
 }
 
-[[noreturn]] void become_program(std::string_view name, char** argv) {
-  std::string program = app::beside_this_program(fmt::format("granule-{}", name));
+[[noreturn]] void become_program(const Subcommand& command, char** argv) {
+  std::string_view name = command.name;
+  bool has_own = command.program.empty();
+  std::string program =
+      app::beside_this_program(fmt::format("granule-{}", has_own ? name : command.program));
+  if (has_own) ++argv;
   argv[0] = program.data();
   ::execv(argv[0], argv);
   if (errno == ENOENT)
@@ -60,7 +76,7 @@ int dispatch(int argc, char** argv) {
   }
   const auto* found = std::ranges::find(subcommands, word, &Subcommand::name);
   if (found == subcommands.end()) throw app::UsageError("unknown command " + in_quotes(word));
-  if (found->main == nullptr) become_program(word, argv + 1);
+  if (found->main == nullptr) become_program(*found, argv);
   return found->main(argc - 1, argv + 1);
 }
 

@@ -1,0 +1,194 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <granule/files/replacement.hpp>
+#include <thread>
+
+#include "common/command.hpp"
+#include "common/progress.hpp"
+#include "common/small_file.hpp"
+#include "remote/commands.hpp"
+#include "remote/text.hpp"
+
+namespace app::remote {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+/// The manager may download manifests before it answers.
+constexpr std::chrono::seconds time_to_examine{120};
+constexpr std::chrono::milliseconds poll_interval{50};
+
+/// Returns the run once it is over, or at the deadline.
+Json await_end(Session& session, Json run, Clock::time_point deadline = Clock::time_point::max()) {
+  ProgressBar bar;
+  while (!is_over(run) && Clock::now() < deadline) {
+    std::string line = run_headline(run);
+    if (const Json& live = run["live"]; !live.is_null()) {
+      const Json& last = live["stages"].back();
+      line += fmt::format(", {} items, {:.1f} a second", last["items"].dump(),
+                          last["rate"].get<double>());
+    }
+    bar.show(-1, line);
+    std::this_thread::sleep_for(poll_interval);
+    run = session.get_patiently(path_of(run));
+  }
+  return run;
+}
+
+/// Saves what the run has left, and returns the paths.
+std::vector<std::string> save_results(Session& session, const Json& run, const fs::path& folder) {
+  fs::create_directories(folder);
+  std::vector<std::string> saved;
+  auto download = [&](const std::string& part, const std::string& name) {
+    if (!grid::is_file_name(name)) throw std::runtime_error("the manager has sent a bad file name");
+    granule::files::Replacement file(saved.emplace_back(folder / name));
+    session.manager().stream({.path = path_of(run) + part},
+                             [&](std::string_view bytes) { file.file().write(bytes); });
+    file.commit();
+  };
+  std::string stem = "run-" + run["id"].dump();
+  save_file(saved.emplace_back(folder / (stem + ".pipeline.json")),
+            grid::to_text(run["pipeline"], 2) + "\n");
+  if (run["has_report"]) download("/report", stem + ".report.json");
+  if (run["has_preview"]) download("/preview", stem + ".preview.jpg");
+  for (const Json& file : run["files"])
+    download("/files/" + grid::escape(file["name"].get<std::string>()), file["name"]);
+  return saved;
+}
+
+/// With --json, a pipeline's problems are the answer as well as the error.
+Json post_pipeline(Session& session, const std::string& path, const std::string& pipeline) {
+  try {
+    return session.manager().ask({"POST", path, pipeline, time_to_examine});
+  } catch (const grid::Refused& refusal) {
+    session.answer(refusal.body, "");
+    throw;
+  }
+}
+
+}  // namespace
+
+void submit(Session& session) {
+  bool waits = false;
+  bool only_checks = false;
+  std::optional<std::string> folder;
+  if (!session.parse(
+          {"Usage: granule submit [OPTION...] PIPELINE.json\n"
+           "Starts a run, and prints its number.",
+           {flag(0, "wait", "wait for its end and print its report; fail if it fails", waits),
+            {'o', "output", "DIR", "wait, and then save its files in DIR",
+             [&](const std::string& path) { folder = path; }},
+            flag(0, "check", "only say whether it could run", only_checks)}})) {
+    return;
+  }
+  if (!session.operand()) throw UsageError("no pipeline file given");
+  std::string pipeline = read_whole_file(*session.operand(), 1);
+  if (only_checks) {
+    Json verdict = post_pipeline(session, "/api/check", pipeline);
+    session.answer(verdict, "");
+    if (verdict.contains("error")) throw std::runtime_error(verdict["error"].get<std::string>());
+    return;
+  }
+  if (folder) fs::create_directories(*folder);
+  Json run = post_pipeline(session, "/api/runs", pipeline);
+  if (!session.wants_json()) session.answer({}, run["id"].dump() + "\n");
+  if (waits || folder) run = await_end(session, run);
+  if (folder) save_results(session, run, *folder);
+  session.answer(run, "");
+  if (run["state"] == "failed") throw std::runtime_error(run_headline(run));
+  if (session.wants_json() || !is_over(run)) return;
+  fmt::print(stderr, "{}\n", run_headline(run));
+  if (run["has_report"])
+    fmt::print(stderr, "{}", report_text(session.manager().get(path_of(run) + "/report")));
+}
+
+void status(Session& session) {
+  bool lists_all = false;
+  if (!session.parse({"Usage: granule status [OPTION...] [RUN]\n"
+                      "Lists the latest 100 runs, or shows one with its stages' rates.",
+                      {flag('a', "all", "list every run", lists_all)}})) {
+    return;
+  }
+  if (session.operand()) {
+    Json run = session.manager().get(session.run_path());
+    return session.answer(run, run_text(run));
+  }
+  Json runs = session.manager().get("/api/runs");
+  for (Json more = runs; lists_all && !more.empty();) {
+    more = session.get_patiently("/api/runs?before=" + more.back()["id"].dump());
+    runs.insert(runs.end(), more.begin(), more.end());
+  }
+  session.answer(runs, runs_text(runs));
+}
+
+void logs(Session& session) {
+  bool follows = false;
+  if (!session.parse({"Usage: granule logs [OPTION...] [RUN]\n"
+                      "Prints the log of a run, by default the latest.",
+                      {flag('f', "follow", "go on until the run is over", follows)}})) {
+    return;
+  }
+  std::string path = session.run_path();
+  Json all = Json::array();
+  for (std::int64_t last = 0;;) {
+    bool may_grow = follows && !is_over(session.get_patiently(path));
+    std::string next = fmt::format("{}/logs?after={}", path, last);
+    Json lines = last == 0 ? session.manager().get(next) : session.get_patiently(next);
+    if (lines.empty() && !may_grow) break;
+    if (lines.empty()) {
+      std::this_thread::sleep_for(5 * poll_interval);
+      continue;
+    }
+    last = lines.back()["number"];
+    if (!session.wants_json()) {
+      session.answer({}, log_text(lines));
+    } else if (follows) {
+      session.answer(lines, "");
+    } else {
+      all.insert(all.end(), lines.begin(), lines.end());
+    }
+  }
+  if (!follows) session.answer(all, "");
+}
+
+void stop(Session& session) {
+  bool by_force = false;
+  if (!session.parse({"Usage: granule stop [OPTION...] [RUN]\n"
+                      "Stops a run, by default the latest, and waits while its sink finishes.",
+                      {flag(0, "force", "kill it, and keep no output", by_force)}})) {
+    return;
+  }
+  Json run = session.manager().post(session.run_path() + "/stop", {{"force", by_force}});
+  run = await_end(session, run, Clock::now() + std::chrono::seconds(60));
+  session.answer(run, run_headline(run) + "\n");
+  if (!is_over(run)) throw std::runtime_error("it is still stopping; --force would kill it");
+}
+
+void fetch(Session& session) {
+  std::string folder = ".";
+  if (!session.parse(
+          {"Usage: granule fetch [OPTION...] [RUN]\n"
+           "Saves the output files, report, pipeline and last picture of a run, by default\n"
+           "the latest.",
+           {{'o', "output", "DIR", "save them in DIR, not here",
+             [&](const std::string& path) { folder = path; }}}})) {
+    return;
+  }
+  auto saved = save_results(session, session.manager().get(session.run_path()), folder);
+  std::string text;
+  for (const std::string& path : saved) text += as_line(path);
+  session.answer(saved, text);
+}
+
+void forget(Session& session) {
+  if (!session.parse({"Usage: granule forget [OPTION...] RUN\n"
+                      "Removes a run that is over, with its log and files."})) {
+    return;
+  }
+  if (!session.operand()) throw UsageError("no run given");
+  session.answer(session.manager().ask({"DELETE", session.run_path()}), "");
+}
+
+}  // namespace app::remote

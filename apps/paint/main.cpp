@@ -8,8 +8,8 @@
 #include "common/progress.hpp"
 #include "paint/arguments.hpp"
 #include "paint/overwriting.hpp"
-#include "paint/tuning.hpp"
 #include "paint/window.hpp"
+#include "tuning/tuning.hpp"
 
 namespace app {
 namespace {

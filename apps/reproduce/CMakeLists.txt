@@ -11,7 +11,7 @@ add_executable(granule_reproduce ${trials} real_machines.cpp
 set_target_properties(granule_reproduce PROPERTIES OUTPUT_NAME granule-reproduce)
 target_include_directories(granule_reproduce PRIVATE ${includes})
 target_compile_options(granule_reproduce PRIVATE -O2)
-target_link_libraries(granule_reproduce PRIVATE app_claims granule::granule)
+target_link_libraries(granule_reproduce PRIVATE app_claims app_tuning granule::granule)
 install(TARGETS granule_reproduce)
 
 if(GRANULE_SIMULATION)

@@ -1,21 +1,10 @@
-#include <sched.h>
-
 #include "reproduce/sorts.hpp"
 #include "reproduce/trials.hpp"
+#include "tuning/tuning.hpp"
 
 namespace app::reproduce {
 
-bool ranks_outnumber_cores(MPI_Comm comm) {
-  MPI_Comm machine = MPI_COMM_NULL;
-  MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  cpu_set_t cores{};
-  ::sched_getaffinity(0, sizeof cores, &cores);
-  MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, machine);
-  int crowded = static_cast<int>(granule::size_of(machine) > CPU_COUNT(&cores));
-  MPI_Comm_free(&machine);
-  MPI_Allreduce(MPI_IN_PLACE, &crowded, 1, MPI_INT, MPI_LOR, comm);
-  return crowded != 0;
-}
+bool ranks_outnumber_cores(MPI_Comm comm) { return app::ranks_outnumber_cores(comm); }
 
 granule::Summary sort_here(std::vector<int> integers, Method method, const Sweep& /*sweep*/,
                            MPI_Comm comm) {

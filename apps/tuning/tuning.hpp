@@ -1,6 +1,8 @@
 #pragma once
 
-// What the program does to its own process for speed, and a library must not.
+// What a program does to its own process for speed, and a library must not.
+
+#include <granule/core/mpi.hpp>
 
 namespace app {
 
@@ -17,5 +19,8 @@ void prefer_throughput();
 /// ranks on its machine. mpirun may bind each to one core, and the encoder needs more than its
 /// share.
 void pool_cores();
+
+/// Collective. Whether any machine has more of the ranks than it has cores for them.
+bool ranks_outnumber_cores(MPI_Comm comm);
 
 }  // namespace app

@@ -6,6 +6,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/granule)
 install(TARGETS granule_granule ${modules} EXPORT granule)
 install(DIRECTORY lib/granule TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(EXPORT granule NAMESPACE granule:: FILE granule-targets.cmake DESTINATION ${package_folder})
+install(DIRECTORY cmake/stage DESTINATION ${package_folder})
 
 configure_file(cmake/granule-config.cmake.in granule-config.cmake @ONLY)
 write_basic_package_version_file(granule-config-version.cmake COMPATIBILITY SameMajorVersion)

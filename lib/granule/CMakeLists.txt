@@ -1,5 +1,5 @@
 # One folder for each module, the lowest first.
-foreach(module core measure channel model sort files lines stream video)
+foreach(module core measure channel model sort files lines stream plugin video)
   add_subdirectory(${module})
 endforeach()
 

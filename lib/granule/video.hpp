@@ -2,3 +2,4 @@
 
 #include <granule/video/oil_paint.hpp>
 #include <granule/video/stages.hpp>
+#include <granule/video/thumbnail.hpp>

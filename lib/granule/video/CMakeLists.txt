@@ -14,7 +14,7 @@ endif()
 granule_add_module(video
   SOURCES converter.cpp demuxer.cpp description.cpp destination.cpp encoder_settings.cpp ffmpeg.cpp
           frame.cpp framing.cpp muxer.cpp oil_paint.cpp paint_float_sums.cpp paint_strips.cpp
-          picture_writer.cpp reader.cpp sound_writer.cpp writer.cpp ycbcr.cpp
+          picture_writer.cpp reader.cpp sound_writer.cpp thumbnail.cpp writer.cpp ycbcr.cpp
   USES stream files
   PRIVATE PkgConfig::FFmpeg hwy::hwy fmt::fmt)
 # Highway has these files include themselves, once for each instruction set.

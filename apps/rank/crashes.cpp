@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <granule/files/file.hpp>
@@ -42,14 +43,18 @@ const std::string* culprit() {
   return nullptr;
 }
 
+void accuse(std::string_view cause) {
+  const std::string* name = culprit();
+  if (name == nullptr) return;
+  std::array<char, 512> text{};
+  auto written =
+      fmt::format_to_n(text.data(), text.size(), "the stage {} crashed: {}", *name, cause);
+  suspects->report({text.data(), written.out});
+}
+
 void on_crash(int signal) {
   ::alarm(seconds_to_report);  // The crashed code may hold a lock that this needs.
-  if (const std::string* name = culprit()) {
-    std::array<char, 512> text{};
-    auto written = fmt::format_to_n(text.data(), text.size(), "the stage {} crashed: {}", *name,
-                                    ::strsignal(signal));
-    suspects->report({text.data(), written.out});
-  }
+  accuse(::strsignal(signal));
   ::raise(signal);
 }
 
@@ -63,6 +68,7 @@ void name_crashing_stages(const std::vector<JobStage>& stages,
     name += (name.empty() ? "" : " or ") + granule::files::in_quotes(stage.name);
   }
   culprit();  // The first backtrace loads a library.
+  std::atexit([] { accuse("it called exit"); });
 
   const stack_t stack{.ss_sp = suspects->stack.data(), .ss_size = suspects->stack.size()};
   ::sigaltstack(&stack, nullptr);

@@ -62,6 +62,7 @@ class Rank {
       connect_and_seal();
       granule::StreamReport report = run_stages(load_stages());
       if (mpi.rank() == 0) link_.send(Event::report, granule::to_json(report));
+      link_.send(Event::finished);
       return 0;
     } catch (const std::exception& error) {
       // A stage's own failure has been told already. Any other may come of losing another host.

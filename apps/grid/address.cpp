@@ -19,6 +19,7 @@ using granule::files::in_quotes;
 using Bytes = std::array<unsigned char, 16>;
 
 std::optional<Bytes> try_parse(std::string_view address) {
+  if (address.find('\0') != std::string_view::npos) return std::nullopt;
   std::string text(address);
   if (text.find(':') == std::string::npos) text.insert(0, "::ffff:");
   Bytes bytes{};

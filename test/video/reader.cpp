@@ -2,8 +2,8 @@
 #include <granule/core/error.hpp>
 #include <random>
 
+#include "support/web_server.hpp"
 #include "video/media.hpp"
-#include "video/web_server.hpp"
 
 using namespace test;
 using namespace std::chrono_literals;

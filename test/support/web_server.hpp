@@ -22,7 +22,8 @@ class WebServer {
         ::getsockname(listener_.descriptor(), generic, &size) != 0) {
       granule::files::throw_system_error("listen on", "a loopback port");
     }
-    url_ = "http://127.0.0.1:" + std::to_string(ntohs(address.sin_port)) + "/video";
+    port_ = ntohs(address.sin_port);
+    url_ = "http://127.0.0.1:" + std::to_string(port_) + "/video";
     if (response.empty()) return;  // a server that never answers
     thread_ = std::jthread([this, text = std::move(response)] {
       for (int client = 0; (client = ::accept(listener_.descriptor(), nullptr, nullptr)) >= 0;) {
@@ -35,6 +36,7 @@ class WebServer {
   }
   ~WebServer() { ::shutdown(listener_.descriptor(), SHUT_RDWR); }
 
+  int port() const { return port_; }
   const std::string& url() const { return url_; }
 
   /// The response that carries `body`.
@@ -44,6 +46,7 @@ class WebServer {
 
  private:
   granule::files::File listener_{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "a socket"};
+  int port_ = 0;
   std::string url_;
   std::jthread thread_;
 };

@@ -1,0 +1,5 @@
+if(NOT TARGET app_grid)
+  return()
+endif()
+granule_add_test(grid SOURCES addresses.cpp downloads.cpp LIBRARIES app_grid NO_MPI)
+granule_compile_quickly(test_grid)

@@ -1,6 +1,6 @@
 if(NOT TARGET granule::video)
   return()
 endif()
-granule_add_test(video SOURCES oil_paint.cpp reader.cpp writer.cpp USES video LIBRARIES hwy::hwy NO_MPI)
+granule_add_test(video SOURCES oil_paint.cpp reader.cpp thumbnail.cpp writer.cpp USES video LIBRARIES hwy::hwy NO_MPI)
 set_target_properties(test_video PROPERTIES UNITY_BUILD ON)
 granule_add_test(video_stages SOURCES stages.cpp USES video RANKS 1 2 4)

@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 if(GRANULE_REPOSITORY)
   include(FetchContent)
@@ -11,3 +12,5 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE granule::granule)
+
+granule_add_stage(lengths lengths.cpp)

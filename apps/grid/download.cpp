@@ -13,7 +13,7 @@ namespace {
 
 using granule::files::in_quotes;
 
-constexpr std::chrono::seconds patience{30};
+constexpr std::chrono::seconds longest_stall{30};
 
 /// Judges the address that is about to be connected to, so that no name or redirect can hide it.
 struct Gate {
@@ -71,7 +71,7 @@ void download(const std::string& url, const DownloadRules& rules, const Sink& si
   transfer.set(CURLOPT_USERAGENT, "granule");
   transfer.set(CURLOPT_OPENSOCKETFUNCTION, &Gate::open);
   transfer.set(CURLOPT_OPENSOCKETDATA, &gate);
-  CURLcode code = transfer.perform(sink, patience, stop);
+  CURLcode code = transfer.perform(sink, longest_stall, stop);
   if (code == CURLE_OK) return;
   std::string cause = transfer.explain(code);
   if (!gate.refused.empty() && transfer.info<long>(CURLINFO_OS_ERRNO) == 0 &&

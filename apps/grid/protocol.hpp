@@ -54,8 +54,9 @@ struct Peer {
 GRANULE_JSON(Peer, name, address)
 
 enum class Step : std::uint8_t { prepare, launch, stop };
-NLOHMANN_JSON_SERIALIZE_ENUM(
-    Step, {{Step::prepare, "prepare"}, {Step::launch, "launch"}, {Step::stop, "stop"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Step, {{Step::prepare, "prepare"},
+                                    {Step::launch, "launch"},
+                                    {Step::stop, "stop"}})
 
 /// One attempt at a run, as one host takes part in it.
 struct RunOrder {
@@ -152,8 +153,9 @@ enum class Fault : std::uint8_t {
   /// This host's: it is shutting down, was restarted, or lost the manager. A retry may help.
   host
 };
-NLOHMANN_JSON_SERIALIZE_ENUM(
-    Fault, {{Fault::unknown, "unknown"}, {Fault::pipeline, "pipeline"}, {Fault::host, "host"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Fault, {{Fault::unknown, "unknown"},
+                                     {Fault::pipeline, "pipeline"},
+                                     {Fault::host, "host"}})
 
 struct RunStatus {
   std::int64_t id = 0;

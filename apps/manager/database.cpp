@@ -8,7 +8,7 @@
 namespace app::manager {
 namespace {
 
-constexpr int format = 1;
+constexpr int state_format = 1;
 
 constexpr const char* schema = R"(
   BEGIN;
@@ -53,7 +53,7 @@ Database::Database(const std::string& path) : path_(path), connection_(nullptr, 
   connection_.reset(connection);
   check(code);
   int found = query("PRAGMA user_version")[0][0];
-  if (found > format) {
+  if (found > state_format) {
     throw std::runtime_error(fmt::format("{} has format {}, from a later release of Granule",
                                          granule::files::in_quotes(path), found));
   }

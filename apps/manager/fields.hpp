@@ -38,7 +38,7 @@ class Fields {
   }
 
   int count(const std::string& key, int fallback, int most) {
-    double value = get<double>(key, fallback);
+    auto value = get<double>(key, fallback);
     if (value < 0 || value > most || value != static_cast<int>(value))
       refuse(key, fmt::format("must be a whole number from 0 to {}", most));
     return static_cast<int>(value);

@@ -109,7 +109,8 @@ Json Live::view(const Pipeline& pipeline, const std::vector<std::string>& hosts,
       const grid::StageOrder& order = pipeline.stages[stage].order;
       bool stays =
           !order.movable || order.kind == "source" || order.kind == "stage" || order.kind == "sink";
-      if (pace.items == 0 && pace.busy == 0 && !(stays && rank == order.rank)) continue;
+      bool is_here = pace.items > 0 || pace.busy > 0 || (stays && rank == order.rank);
+      if (!is_here) continue;
       total.add(pace);
       workers.push_back(
           {{"host", hosts[rank]}, {"rate", pace.items}, {"busy", std::min(pace.busy, 1.0)}});

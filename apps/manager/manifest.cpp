@@ -43,9 +43,9 @@ Json checked_number(const Parameter& parameter, const Json& value) {
 
 Json checked_input(const std::string& name, Json value) {
   if (value.is_string()) value = {{"url", value}};
-  if (!value.is_object() || value["url"].is_null() || value["url"] == "")
-    Fields::refuse(name, "needs a URL");
+  if (!value.is_object()) Fields::refuse(name, "needs a URL");
   Fields fields(value, "an input");
+  if (fields.text("url").empty()) Fields::refuse(name, "needs a URL");
   Json input = {{"url", checked_url(fields.text("url"))},
                 {"sha256", checked_digest(fields.text("sha256"))}};
   fields.expect_no_others();

@@ -116,7 +116,7 @@ class Reader {
     std::string url = input["url"];
     if (!grid::is_served(url)) return;
     std::string digest = catalog_.code_server().digest_of(url);
-    if (input["sha256"] != "" && input["sha256"] != digest)
+    if (std::string given = input["sha256"]; !given.empty() && given != digest)
       Fields::refuse(url, "has changed: its SHA-256 is now " + digest);
     input["sha256"] = digest;
   }

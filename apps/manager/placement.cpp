@@ -89,7 +89,8 @@ class Placer {
         idle.push_back(&host);
       }
     }
-    std::ranges::stable_sort(idle, std::greater{}, spare_power);
+    std::ranges::sort(idle, {},
+                      [](const Host* host) { return std::pair(-spare_power(host), host->name); });
     if (first_ == nullptr && !idle.empty()) first_ = idle.front();
     std::erase_if(idle, [&](const Host* host) { return !can_reach(*host, *first_); });
     if (first_ == nullptr && some_are_busy) result_.wait = "waiting for an idle host";

@@ -14,7 +14,6 @@ namespace app::remote {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 /// The manager may download manifests before it answers.
 constexpr std::chrono::seconds time_to_examine{120};

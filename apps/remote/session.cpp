@@ -39,7 +39,6 @@ grid::Client& Session::manager() {
 }
 
 Json Session::get_patiently(const std::string& path) {
-  using Clock = std::chrono::steady_clock;
   for (auto deadline = Clock::now() + std::chrono::seconds(30);;) {
     try {
       return manager().get(path);

@@ -5,6 +5,7 @@
 
 namespace app::remote {
 
+using Clock = std::chrono::steady_clock;
 using grid::Json;
 
 /// One command's talk with the manager, with the options that all of them share.

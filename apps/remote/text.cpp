@@ -98,7 +98,7 @@ std::string run_headline(const Json& run) {
   std::string line = as_line(fmt::format(
       "run {} ({}): {}{}{}", text_of(run["id"]), text_of(run["name"]), text_of(run["state"]),
       run["attempt"] == 1 ? "" : " in attempt " + text_of(run["attempt"]),
-      run["message"] == "" ? "" : ": " + text_of(run["message"])));
+      text_of(run["message"]).empty() ? "" : ": " + text_of(run["message"])));
   line.pop_back();
   return line;
 }
@@ -122,7 +122,7 @@ std::string log_text(const Json& lines) {
   std::string text;
   for (const Json& line : lines) {
     text += as_line(fmt::format("{:%T} {}: {}", local_time(line["time"]),
-                                line["host"] == "" ? "manager" : text_of(line["host"]),
+                                text_of(line["host"]).empty() ? "manager" : text_of(line["host"]),
                                 text_of(line["text"])));
   }
   return text;

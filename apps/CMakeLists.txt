@@ -1,1 +1,16 @@
 granule_add_folders()
+
+find_program(HELP2MAN help2man)
+if(NOT HELP2MAN)
+  message(STATUS "Granule: help2man was not found, so the man pages are off")
+  return()
+endif()
+set(programs granule_command)
+foreach(name host manager paint profile_command remote reproduce)
+  list(APPEND programs $<TARGET_NAME_IF_EXISTS:granule_${name}>)
+endforeach()
+set(pages ${granule_BINARY_DIR}/share/man/man1)
+add_custom_command(OUTPUT ${pages}/granule.1 DEPENDS granule/write-man-pages ${programs}
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/granule/write-man-pages $<TARGET_FILE:granule_command> ${pages})
+add_custom_target(granule_man_pages ALL DEPENDS ${pages}/granule.1)
+install(DIRECTORY ${pages} TYPE MAN)

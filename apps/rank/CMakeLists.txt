@@ -1,4 +1,4 @@
-add_executable(granule_rank crashes.cpp host_link.cpp main.cpp progress.cpp wiring.cpp)
+add_executable(granule_rank crashes.cpp host_link.cpp main.cpp progress.cpp sockets.cpp wiring.cpp)
 target_link_libraries(granule_rank PRIVATE
   app_tuning granule::plugin $<TARGET_NAME_IF_EXISTS:granule::video> nlohmann_json::nlohmann_json)
 

@@ -1,40 +1,21 @@
 #include "rank/host_link.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/eventfd.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
 #include <cstdio>
-#include <filesystem>
+
+#include "rank/sockets.hpp"
 
 namespace app::rank {
 namespace {
 
-using granule::files::File;
-
-bool is_listening(int descriptor) {
-  int listening = 0;
-  socklen_t size = sizeof listening;
-  return ::getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &listening, &size) == 0 &&
-         listening != 0;
-}
-
-/// MPI goes on polling its listening sockets, so each is replaced by something that is never ready.
-void stop_listening() {
-  const File silent(::eventfd(0, EFD_CLOEXEC), "an event");
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
-    const int descriptor = std::stoi(entry.path().filename());
-    if (is_listening(descriptor) && ::dup3(silent.descriptor(), descriptor, O_CLOEXEC) < 0)
-      granule::files::throw_system_error("close", "MPI's port");
-  }
-}
-
 void print(Event event, std::string_view body) {
-  constexpr std::array names{"wired",  "running",  "progress", "preview",
-                             "report", "finished", "failed",   "failed_elsewhere"};
+  constexpr std::array names{"wired",    "running", "progress",         "preview", "report",
+                             "finished", "failed",  "failed_elsewhere", "cut_off"};
   fmt::print("{} {}\n", names.at(static_cast<std::size_t>(event)),
              event == Event::preview ? std::to_string(body.size()) : body);
 }
@@ -51,7 +32,7 @@ HostLink::~HostLink() {
 
 void HostLink::seal() {
   if (!socket_) return;
-  stop_listening();
+  close_listening_sockets();
   send(Event::wired);
   if (!receive(Command::load)) throw std::runtime_error("the host did not seal the sandbox");
 }
@@ -59,7 +40,15 @@ void HostLink::seal() {
 void HostLink::on_stop(std::function<void()> stop) {
   if (!socket_) return;
   listener_ = std::jthread([this, stop = std::move(stop)] {
-    if (receive(Command::stop)) stop();
+    const ConnectionWatch connections;
+    for (pollfd daemon{socket_.descriptor(), POLLIN};;) {
+      if (::poll(&daemon, 1, 250) > 0) {
+        if (!receive(Command::stop)) return;
+        stop();
+      }
+      if (const std::string peer = connections.silent_peer(); !peer.empty())
+        return send(Event::cut_off, peer);
+    }
   });
 }
 

@@ -22,7 +22,8 @@ class HostLink {
   /// returned from this. Throws if the daemon does not confirm it.
   void seal();
 
-  /// Calls `stop`, on another thread, if the daemon asks for it. Call it once, after `seal`.
+  /// Calls `stop`, on another thread, if the daemon asks for it. That thread also tells the daemon
+  /// if the network to another rank fails. Call it once, after `seal`.
   void on_stop(std::function<void()> stop);
 
   /// Threads may call it at once.

@@ -50,7 +50,9 @@ enum class Event : std::uint32_t {
   /// With the cause, which arose on this rank.
   failed,
   /// With the cause, which another rank passed on.
-  failed_elsewhere
+  failed_elsewhere,
+  /// With the address of a host that no longer answers.
+  cut_off
 };
 
 /// Comes before each event's body.

@@ -6,6 +6,7 @@
 
 #include <granule/core.hpp>
 #include <granule/model/broadcast.hpp>
+#include <granule/model/map.hpp>
 #include <granule/model/meter.hpp>
 #include <granule/model/run.hpp>
 #include <numeric>

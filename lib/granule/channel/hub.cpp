@@ -1,6 +1,7 @@
 #include <bit>
 #include <granule/channel/inlet.hpp>
 #include <granule/channel/outlet.hpp>
+#include <granule/core/thread_level.hpp>
 
 namespace granule::channel {
 namespace {
@@ -11,13 +12,6 @@ constexpr auto quick_tick = 400us;  // The longest that an item waits in a batch
 constexpr auto slow_tick = 2ms;
 constexpr int quick_ticks = 4;
 constexpr double idle_before_tending = 1e-3;
-
-bool threads_may_call_mpi() {
-  if (platform::simulated()) return false;
-  int level = MPI_THREAD_SINGLE;
-  check_mpi(MPI_Query_thread(&level));
-  return level == MPI_THREAD_MULTIPLE;
-}
 
 }  // namespace
 

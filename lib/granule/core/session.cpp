@@ -6,7 +6,9 @@ namespace granule {
 Session::Session(MPI_Comm comm, Seconds error_timeout) : comm_(comm), door_(Office::door_of(comm)) {
   Office& office = *door_.office;
   if (post::EnclosingCall::is_in_pipeline_on(mailbox())) {
-    throw Error("a stage cannot make a Granule call on its own pipeline's communicator");
+    throw Error(
+        "a stage cannot make a Granule call on its own pipeline's communicator, nor a mapped "
+        "function on its map's");
   }
   if (office.open_calls() == 0) {
     if (door_.lent) throw Error("an agent's communicator is valid only during its run");

@@ -2,27 +2,17 @@
 #include <fmt/ranges.h>
 
 #include <granule/core/error.hpp>
+#include <granule/core/message_of.hpp>
 #include <granule/core/post/recovery.hpp>
 #include <utility>
 
 namespace granule::post {
 namespace {
 
-constexpr std::size_t longest_message = 16 << 10;  // A notice must fit in one envelope.
 constexpr Seconds patience{5};
 constexpr Seconds leaders_head_start{2};  // The leader knows who is missing, so let it speak.
 constexpr Seconds spreading_time{0.25};
 constexpr std::size_t most_ranks_named = 16;
-
-std::string message_of(const std::exception_ptr& error) {
-  try {
-    std::rethrow_exception(error);
-  } catch (const std::exception& exception) {
-    return std::string(std::string_view(exception.what()).substr(0, longest_message));
-  } catch (...) {
-    return "an exception that is not a std::exception";
-  }
-}
 
 }  // namespace
 

@@ -1,0 +1,11 @@
+find_package(Boost REQUIRED CONFIG COMPONENTS mpi)
+granule_add_benchmark(map SOURCES grain.cpp peers.cpp LIBRARIES granule::model Boost::mpi)
+
+add_executable(bench_map_sleep sleep.cpp)
+target_link_libraries(bench_map_sleep PRIVATE granule::model)
+set_target_properties(bench_map_sleep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${granule_BINARY_DIR}/bench/bin)
+
+if(GRANULE_SIMULATION)
+  granule_add_simulation(bench_map_simulated SOURCES sleep.cpp USES model)
+  set_target_properties(bench_map_simulated PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()

@@ -13,18 +13,16 @@ struct Pace {
   double items_out = 0;
   double bytes_out = 0;
   double busy = 0;
-  double starved = 0;
   double blocked = 0;
   double fill = 0;
 
   void add(const Pace& other) {
-    for (auto member : {&Pace::items, &Pace::items_out, &Pace::bytes_out, &Pace::busy,
-                        &Pace::starved, &Pace::blocked}) {
+    for (auto member :
+         {&Pace::items, &Pace::items_out, &Pace::bytes_out, &Pace::busy, &Pace::blocked}) {
       this->*member += other.*member;
     }
     fill = std::max(fill, other.fill);
   }
-  double share(double part) const { return part > 0 ? part / (busy + starved + blocked) : 0; }
 };
 
 Pace pace_between(const grid::Progress& first, const grid::Progress& last, std::size_t stage) {
@@ -34,13 +32,9 @@ Pace pace_between(const grid::Progress& first, const grid::Progress& last, std::
     return std::max(change, 0.0) / (last.time - first.time);
   };
   using Counters = grid::StageProgress;
-  return {rate(&Counters::items),
-          rate(&Counters::items_out),
-          rate(&Counters::bytes_out),
-          rate(&Counters::busy),
-          rate(&Counters::starved),
-          rate(&Counters::blocked),
-          std::clamp(last.stages[stage].fill, 0.0, 1.0)};
+  return {rate(&Counters::items),     rate(&Counters::items_out),
+          rate(&Counters::bytes_out), rate(&Counters::busy),
+          rate(&Counters::blocked),   std::clamp(last.stages[stage].fill, 0.0, 1.0)};
 }
 
 /// A window is two seconds long, or up to thirty where items are so slow that rates would jump.
@@ -98,6 +92,7 @@ Json Live::view(const Pipeline& pipeline, const std::vector<std::string>& hosts,
   std::map<int, std::vector<Pace>> paces;
   Json live = {{"stages", Json::array()}, {"links", Json::array()}, {"moves", Json::array()}};
   for (std::size_t stage = 0; stage < count; ++stage) {
+    const grid::StageOrder& order = pipeline.stages[stage].order;
     Pace total;
     std::uint64_t items = 0;
     Json workers = Json::array();
@@ -106,23 +101,21 @@ Json Live::view(const Pipeline& pipeline, const std::vector<std::string>& hosts,
       paces[rank].push_back(pace);
       items += window.back().stages[stage].items;
       // A map waits on every rank that it might use, so only those that work on it count.
-      const grid::StageOrder& order = pipeline.stages[stage].order;
-      bool stays =
-          !order.movable || order.kind == "source" || order.kind == "stage" || order.kind == "sink";
-      bool is_here = pace.items > 0 || pace.busy > 0 || (stays && rank == order.rank);
+      bool is_here = pace.items > 0 || pace.busy > 0 || (!order.movable && rank == order.rank);
       if (!is_here) continue;
       total.add(pace);
       workers.push_back(
           {{"host", hosts[rank]}, {"rate", pace.items}, {"busy", std::min(pace.busy, 1.0)}});
     }
-    const grid::StageOrder& order = pipeline.stages[stage].order;
+    // What is left is idle, also while other stages have the rank.
+    double time = std::max({total.busy + total.blocked, static_cast<double>(workers.size()), 1.0});
     live["stages"].push_back({{"name", order.name},
                               {"kind", order.kind},
                               {"items", items},
                               {"rate", total.items},
-                              {"busy", total.share(total.busy)},
-                              {"idle", total.share(total.starved)},
-                              {"blocked", total.share(total.blocked)},
+                              {"busy", total.busy / time},
+                              {"idle", 1 - (total.busy + total.blocked) / time},
+                              {"blocked", total.blocked / time},
                               {"hosts", workers}});
     if (stage + 1 == count) break;
     live["links"].push_back({{"rate", total.items_out},

@@ -84,6 +84,7 @@ class Reader {
     if (Clock::now() > deadline_) throw std::invalid_argument("no time was left for its manifest");
     manifest_ = catalog_.find(order.url, order.sha256, stop_);
     order.kind = manifest_->kind;
+    order.movable &= order.kind == "map" || order.kind == "filter" || order.kind == "scan";
     if (order.name.empty()) order.name = manifest_->name;
     attempt([&] { pin_code(order); });
     read_parameters(parameters, order);

@@ -49,7 +49,10 @@ class Placer {
     if (first_ == nullptr) return result_;
 
     std::size_t used = std::min<std::size_t>(idle.size(), std::ranges::count(homes_, nullptr));
-    spread_over({idle.begin(), idle.begin() + static_cast<std::ptrdiff_t>(used)});
+    // In a fixed order, so that a run that is repeated finds its data where it was.
+    HostList fresh(idle.begin(), idle.begin() + static_cast<std::ptrdiff_t>(used));
+    std::ranges::sort(fresh, {}, &Host::name);
+    spread_over(fresh);
     for (const Host* home : homes_) result_.ranks.push_back(rank_of(home->name));
     idle.resize(std::min<std::size_t>(idle.size(), used + pipeline_.spares));
     for (const Host* host : idle) rank_of(host->name);

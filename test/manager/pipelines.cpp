@@ -106,6 +106,7 @@ TEST_CASE_METHOD(Grid, "stages that name no host get the idle ones with most to 
   beat("a");
   CHECK(placed(route({"count", "save"})).hosts == Names{"b", "c"});
   CHECK(placed(route({"count", "twice", "twice", "save"})).ranks == std::vector{0, 1, 2, 2});
+  CHECK(placed(route({"count", "twice", "save"})).hosts == Names{"a", "b", "c"});
   CHECK(placed(route({"count@c", "twice", "save@c"})).ranks == std::vector{0, 1, 0});
   CHECK(placed(route({"count@a", "twice@b", "twice", "save@c"})).ranks == std::vector{0, 1, 1, 2});
   Json with_spares = route({"count@c", "save@c"});

@@ -9,8 +9,8 @@ namespace app::host {
 
 /// Rules on every attempt, by any process in a sandbox, to open a socket or a connection.
 ///
-/// While it is open only MPI runs there, and the gate steers its ports to one address: Open MPI
-/// listens on all of them, whichever interface it is told to use.
+/// While it is open only MPI runs there, and the gate holds it to one address. Left alone, Open MPI
+/// listens on every address, and tells its peers only the first that an interface has.
 class Gate {
  public:
   /// `requests` comes from `inside::install_filter`.
@@ -23,12 +23,13 @@ class Gate {
   bool is_open() const { return is_open_; }
 
  private:
-  /// The error with which the call fails, or 0 if it may go on.
-  int ruling_on(const seccomp_notif& request) const;
-  bool narrow_binding(const seccomp_notif& request) const;
+  seccomp_notif_resp ruling_on(const seccomp_notif& request) const;
+  seccomp_notif_resp narrow_binding(const seccomp_notif& request) const;
+  seccomp_notif_resp tell_address(const seccomp_notif& request) const;
 
   const File& requests_;
   in_addr address_{};
+  bool is_on_loopback_;
   bool is_open_ = true;
 };
 

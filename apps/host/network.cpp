@@ -54,6 +54,7 @@ std::string objection_to_peers(const std::string& own_address, const std::vector
 }
 
 std::string interface_with(const std::string& address) {
+  if (grid::scope_of(address) == grid::Scope::loopback) return "lo";
   ifaddrs* first = nullptr;
   checked(::getifaddrs(&first), "list", "the network interfaces");
   const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> owner(first, ::freeifaddrs);

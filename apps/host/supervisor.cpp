@@ -105,7 +105,9 @@ bool Supervisor::hear_rank() {
 
 void Supervisor::hear_ending() {
   const std::string bytes = read_available(std::exchange(parent_, {}));
-  if (has_finished_ || symptom_) return;
+  if (symptom_) return;
+  deadline_ = Clock::now() + time_to_wind_up;
+  if (has_finished_) return;
   // When the job falls apart elsewhere, MPI ends the rank with this signal, and its parent too.
   int status = W_EXITCODE(0, SIGTERM);
   if (bytes.size() == sizeof status) std::memcpy(&status, bytes.data(), sizeof status);
@@ -142,7 +144,6 @@ void Supervisor::on_event(rank::Event event, std::string_view body) {
       return journal_.set_report(grid::parse_json(body));
     case rank::Event::finished:
       has_finished_ = true;
-      deadline_ = std::min(deadline_, Clock::now() + time_to_wind_up);
       return;
     case rank::Event::failed:
       blame_pipeline(std::string(body));

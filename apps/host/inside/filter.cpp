@@ -1,6 +1,7 @@
 #include "host/inside/filter.hpp"
 
 #include <linux/seccomp.h>
+#include <linux/sockios.h>
 #include <seccomp.h>
 #include <sys/socket.h>
 
@@ -54,6 +55,8 @@ File install_filter() {
                                        condition != nullptr ? 1 : 0, condition));
   };
   for (const char* call : gated) add(SCMP_ACT_NOTIFY, call, nullptr);
+  const scmp_arg_cmp asks_for_address{1, SCMP_CMP_EQ, SIOCGIFADDR};
+  add(SCMP_ACT_NOTIFY, "ioctl", &asks_for_address);
   for (const char* call : forbidden) add(SCMP_ACT_ERRNO(EPERM), call, nullptr);
   for (const auto& [call, argument, flag] : forbidden_flags) {
     const scmp_arg_cmp is_set{argument, SCMP_CMP_MASKED_EQ, flag, flag};

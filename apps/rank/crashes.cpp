@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <granule/core/mpi.hpp>
 #include <granule/files/file.hpp>
 #include <map>
 #include <span>
@@ -30,15 +31,24 @@ struct Suspects {
 
 Suspects* suspects = nullptr;
 
-/// The name of the innermost stage on the stack, or null.
+/// The path of the shared object that holds `code`.
+std::string_view object_at(const void* code) {
+  Dl_info place{};
+  return ::dladdr(code, &place) != 0 ? place.dli_fname : "";
+}
+
+/// The name of the innermost stage on the stack. Null if there is none, or if it had called MPI,
+/// which may crash on losing another host.
 const std::string* culprit() {
+  std::string_view mpi = object_at(reinterpret_cast<const void*>(&PMPI_Init));
   std::array<void*, 128> frames{};
   int depth = ::backtrace(frames.data(), frames.size());
   for (void* frame : std::span(frames).first(depth)) {
-    Dl_info place{};
-    if (::dladdr(frame, &place) == 0) continue;
-    auto found = suspects->names.find(std::string_view(place.dli_fname));
-    if (found != suspects->names.end()) return &found->second;
+    std::string_view object = object_at(frame);
+    if (object == mpi) break;
+    if (auto found = suspects->names.find(object); found != suspects->names.end()) {
+      return &found->second;
+    }
   }
   return nullptr;
 }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <granule/core.hpp>
+#include <granule/core/mpi_error.hpp>
 #include <granule/plugin/load.hpp>
 #include <granule/plugin/preview.hpp>
 #include <granule/stream/run.hpp>
@@ -64,11 +65,16 @@ class Rank {
       if (mpi.rank() == 0) link_.send(Event::report, granule::to_json(report));
       link_.send(Event::finished);
       return 0;
-    } catch (const std::exception& error) {
-      // A stage's own failure has been told already. Any other may come of losing another host.
+    } catch (const granule::RemoteError& error) {
       fail(Event::failed_elsewhere, error.what());
-      return error_status;
+    } catch (const granule::MpiError& error) {
+      fail(Event::failed_elsewhere, error.what());
+    } catch (const std::bad_alloc&) {
+      fail(Event::failed, "out of memory for the items between stages");
+    } catch (const std::exception& error) {
+      fail(Event::failed, error.what());
     }
+    return error_status;
   }
 
  private:

@@ -8,6 +8,8 @@
 namespace app::rank {
 
 constexpr std::chrono::milliseconds progress_interval{250};
+// The daemon takes only so much at once, and has heard of the earlier ones.
+constexpr std::size_t most_moves = 100;
 
 ProgressReporter::ProgressReporter(const granule::stream::Control& control, std::size_t stages,
                                    HostLink& link)
@@ -34,7 +36,8 @@ void ProgressReporter::send() const {
     progress.stages.push_back({stage.items, stage.items_out, stage.bytes_out, stage.busy,
                                stage.starved, stage.blocked, stage.fullness});
   }
-  for (const auto& move : snapshot.moves) {
+  std::span moves(snapshot.moves);
+  for (const auto& move : moves.last(std::min(moves.size(), most_moves))) {
     progress.moves.push_back(
         {move.time, static_cast<int>(move.stage), move.from, move.to, move.cause});
   }

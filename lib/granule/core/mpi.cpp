@@ -1,6 +1,7 @@
 #include <array>
 #include <granule/core/error.hpp>
 #include <granule/core/mpi.hpp>
+#include <granule/core/mpi_error.hpp>
 #include <string>
 
 namespace granule {
@@ -9,7 +10,7 @@ void throw_mpi_error(int code) {
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
   MPI_Error_string(code, text.data(), &length);
-  throw Error("MPI failed: " + std::string(text.data(), length));
+  throw MpiError("MPI failed: " + std::string(text.data(), length));
 }
 
 bool mpi_is_running() {

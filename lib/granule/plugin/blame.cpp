@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <granule/core/mpi_error.hpp>
 #include <granule/files/file.hpp>
 #include <granule/plugin/blame.hpp>
 #include <granule/stream/engine/task.hpp>
@@ -13,6 +14,8 @@ void Blame::rethrow() const {
   } catch (const stream::engine::Cancelled&) {
     throw;
   } catch (const RemoteError&) {
+    throw;
+  } catch (const MpiError&) {
     throw;
   } catch (const std::bad_alloc&) {
     cause = "out of memory";

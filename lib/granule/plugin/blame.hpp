@@ -18,7 +18,8 @@ struct Blame {
   /// If set, hears of each at once, before the other ranks have been waited for.
   std::function<void(const StageError&)> witness;
 
-  /// Calls `action`, and turns its errors into `StageError`.
+  /// Calls `action`, and turns its errors into `StageError`. Those of MPI and of other ranks, which
+  /// reach a stage as it reads or writes, are not its fault and pass.
   template <class Action>
   decltype(auto) on(Action action) const {
     try {

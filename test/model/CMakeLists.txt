@@ -3,8 +3,8 @@ granule_add_test(model SOURCES agent.cpp errors.cpp guest.cpp measures.cpp misus
 granule_add_test(model_huge SOURCES huge.cpp USES model RANKS 2)
 
 # TCP has other limits and another order of events than shared memory.
-granule_add_command_test(model.tcp ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4
-  --mca btl tcp,self --mca btl_tcp_if_include lo $<TARGET_FILE:test_model>)
+granule_add_command_test(model.tcp env OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo
+  ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4 $<TARGET_FILE:test_model>)
 set_tests_properties(model.tcp PROPERTIES PROCESSORS 4)
 
 add_executable(model_endings endings.cpp)

@@ -1,6 +1,7 @@
 #include "figures/losses.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "figures/palette.hpp"
@@ -29,6 +30,23 @@ std::vector<LossShare> losses_of(const granule::Summary& report) {
       {{"the idle host", colour::grey},
        "Let the host work as well, by leaving dedicated_host off.",
        loss.idle_host}};
+}
+
+std::vector<LossShare> losses_of(const granule::Report& report) {
+  std::vector<LossShare> losses = losses_of(static_cast<const granule::Summary&>(report));
+  if (!report.profile) return losses;
+  // In the same order, for a program that knows nothing of Granule.
+  constexpr std::array advice{
+      "Ranks wait for data from rank 0. Let each read or make its own, or keep it distributed.",
+      "Ranks wait to hand results to rank 0. Reduce them first, or let each rank write its own.",
+      "Cut the work more evenly, or hand it out on demand. Look for work that rank 0 does alone, "
+      "and check that no two ranks share a core.",
+      "Start with the costliest calls below: send fewer and larger messages, overlap them with "
+      "work, or give each rank more data. Imbalance that moves between steps shows here too.",
+      "Let rank 0 work as well, or give it more agents to serve."};
+  for (std::size_t index = 0; index < losses.size(); ++index)
+    losses[index].advice = advice.at(index);
+  return losses;
 }
 
 std::vector<LossShare> losses_of(const granule::StreamReport& report) {

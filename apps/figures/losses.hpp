@@ -15,6 +15,7 @@ struct LossShare {
 
 /// With the efficiency, they add up to 1.
 std::vector<LossShare> losses_of(const granule::Summary& report);
+std::vector<LossShare> losses_of(const granule::Report& report);
 std::vector<LossShare> losses_of(const granule::StreamReport& report);
 
 /// A bar of work and losses for each labelled report.

@@ -1,5 +1,5 @@
 add_executable(granule_command main.cpp)
 set_target_properties(granule_command PROPERTIES OUTPUT_NAME granule)
-target_link_libraries(granule_command PRIVATE app_report app_sort)
+target_link_libraries(granule_command PRIVATE app_profile app_report app_sort)
 install(TARGETS granule_command)
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME granule)

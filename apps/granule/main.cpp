@@ -10,6 +10,7 @@
 
 #include "common/command.hpp"
 #include "common/program.hpp"
+#include "profile/profile.hpp"
 #include "report/report.hpp"
 #include "sort/sort.hpp"
 
@@ -30,6 +31,7 @@ constexpr std::array subcommands{
     Subcommand{"sort", "sort lines of text, as GNU sort does", app::sort_main},
     Subcommand{"paint", "turn a video into an oil painting"},
     Subcommand{"reproduce", "rerun the experiments of Granule's two papers"},
+    Subcommand{"profile", "say where an MPI program's time goes", app::profile_main},
     Subcommand{"report", "draw saved reports as a web page", app::report_main},
     Subcommand{"manager", "run pipelines on lent machines, and serve their console"},
     Subcommand{"host", "lend this machine to a manager"},

@@ -1,6 +1,6 @@
 granule_add_module(measure SIMULATED
   SOURCES
     any_report.cpp csv.cpp report.cpp report_csv.cpp report_json.cpp report_text.cpp stopwatch.cpp
-    stream_report.cpp stream_report_saved.cpp table.cpp
+    profile_text.cpp stream_report.cpp stream_report_saved.cpp table.cpp
   USES core
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

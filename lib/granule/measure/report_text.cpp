@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <granule/measure/profile_text.hpp>
 #include <granule/measure/report.hpp>
 #include <granule/measure/table.hpp>
 #include <ostream>
@@ -15,6 +16,7 @@ using measure::format_seconds;
 using measure::format_table;
 
 constexpr std::size_t most_rows = 8;
+constexpr std::size_t most_calls = 10;
 
 struct Cause {
   const char* name;
@@ -35,6 +37,10 @@ std::string headline(const Report& report) {
       fmt::format("{} on {}: efficiency {:.2f} = macro {:.2f} x micro {:.2f}",
                   format_count(report.agents, "agent"), format_count(report.ranks, "rank"),
                   report.efficiency(), report.macro(), report.micro());
+  if (report.profile) {
+    text += fmt::format("\nPOP: load balance {:.2f}, communication efficiency {:.2f}",
+                        report.load_balance(), report.communication_efficiency());
+  }
   return text + '\n';
 }
 
@@ -71,6 +77,18 @@ std::string verdict(const Report& report) {
                      format_percent(largest.share));
 }
 
+std::string profile_and_verdict(const Report& report) {
+  std::string text;
+  if (!report.profile->calls.empty()) {
+    text = format_table(measure::call_cells(report, most_calls), "<>>>>>>") + '\n';
+  }
+  text += verdict(report);
+  if (std::string polling = measure::polling_remark(report); !polling.empty())
+    text += '\n' + polling;
+  if (report.profile->cut_short.empty()) return text;
+  return text + "\nThis profile is incomplete. " + report.profile->cut_short;
+}
+
 }  // namespace
 
 std::vector<Cells> measure::rank_cells(const std::vector<RankRow>& rows) {
@@ -101,7 +119,7 @@ std::string to_string(const Report& report) {
   if (report.rows.size() > 1) text += rank_table(report.rows) + '\n';
   if (auto regions = report.regions(); !regions.empty())
     text += format_table(measure::region_cells(regions), "<>>>>") + '\n';
-  return text + verdict(report);
+  return text + (report.profile ? profile_and_verdict(report) : verdict(report));
 }
 
 std::ostream& operator<<(std::ostream& stream, const Report& report) {

@@ -1,0 +1,78 @@
+#include "profile/profile.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <granule/files/file.hpp>
+
+#include "common/command.hpp"
+#include "common/program.hpp"
+#include "profile/executable.hpp"
+#include "profile/launcher.hpp"
+#include "profile/watcher.hpp"
+
+namespace app {
+namespace {
+
+using granule::files::in_quotes;
+
+void prepend_to_variable(const char* name, const std::string& value) {
+  const char* old = std::getenv(name);
+  ::setenv(name, (old != nullptr && *old != 0 ? value + ':' + old : value).c_str(), 1);
+}
+
+void preload_interposer() {
+  const auto library =
+      std::filesystem::path(beside_this_program(GRANULE_INTERPOSER)).lexically_normal();
+  if (::access(library.c_str(), R_OK) != 0) {
+    granule::files::throw_system_error("load", in_quotes(library.string()));
+  }
+  // A space would end a path in LD_PRELOAD.
+  const bool has_space = library.string().find(' ') != std::string::npos;
+  if (has_space) prepend_to_variable("LD_LIBRARY_PATH", library.parent_path());
+  prepend_to_variable("LD_PRELOAD", has_space ? library.filename() : library);
+  // AddressSanitizer would end a program in which it does not come first.
+  prepend_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+[[noreturn]] void become_profiled(profile::Request request, char** command) {
+  if (request.dedicated_host && profile::job_has_one_rank()) {
+    throw UsageError("--dedicated-host needs at least 2 ranks");
+  }
+  if (speaks_for_job()) request.report.check();
+  request.program = command[0];
+  const std::string path = profile::find_executable(request.program);
+  request.is_static = profile::is_statically_linked(path);
+  preload_interposer();
+  if (request.is_static) profile::explain_static(request);
+  ::setenv(granule::profile::ledger_variable, profile::start_watcher(request).c_str(), 1);
+  ::execvp(path.c_str(), command);
+  granule::files::throw_system_error("run", in_quotes(path));
+}
+
+}  // namespace
+
+int profile_main(int argc, char** argv) {
+  return run_command("granule profile", [&] {
+    profile::Request request;
+    CommandLine command{
+        .usage =
+            "Usage: [mpirun ...] granule profile [OPTION...] -- PROGRAM [ARGUMENT...]\n"
+            "Runs an MPI program as it is, and says where its time went.",
+        .options = {{0, "dedicated-host", "", "rank 0 only hands out work and collects results",
+                     [&](auto&) { request.dedicated_host = true; }},
+                    request.report.option()},
+        .notes =
+            "The report goes to standard error, unless it is saved for 'granule report' to draw.\n"
+            "MPI_Pcontrol(0) pauses measuring, and MPI_Pcontrol(1) resumes it.",
+        .operand_ends_options = true};
+    auto operands = parse(command, argc, argv);
+    if (!operands) return 0;
+    if (operands->empty()) throw UsageError("no program given");
+    become_profiled(request, argv + argc - operands->size());
+  });
+}
+
+}  // namespace app

@@ -1,0 +1,3 @@
+if(TARGET granule::profile)
+  granule_add_benchmark(profile SOURCES calls.cpp LIBRARIES granule::profile ${CMAKE_DL_LIBS})
+endif()

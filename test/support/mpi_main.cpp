@@ -17,7 +17,9 @@ int main(int argc, char** argv) {
   if (level != nullptr) MPI_Init_thread(&argc, &argv, std::stoi(level), &provided);
   granule::Environment mpi(argc, argv);
   // After a failed REQUIRE the other ranks would wait for this one, so the first failure ends all.
-  std::vector<std::string> extra{"--abort", "--name", fmt::format("rank {}", mpi.rank())};
+  // Catch2 3 would otherwise shuffle the cases, each rank in its own way.
+  std::vector<std::string> extra{"--abort", "--order", "decl", "--name",
+                                 fmt::format("rank {}", mpi.rank())};
   std::vector<char*> arguments(argv, argv + argc);
   for (std::string& argument : extra) arguments.push_back(argument.data());
   if (!test::run_cases(static_cast<int>(arguments.size()), arguments.data())) {

@@ -2,6 +2,7 @@
 #include <granule/profile/interposer/members.hpp>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace granule::profile {
 namespace {
@@ -28,16 +29,19 @@ Call::Call(Recorder& recorder, FunctionId id, const Arguments& arguments, Scratc
 
 Call::~Call() {
   Ticks end = recorder_.ledger.clock.now();
-  {
-    std::lock_guard guard(recorder_.lock);
-    CallTally& own = tally_[id_];
-    own.time += tally_.timeline.leave(end, mark_, purpose_, poll_failed_);
-    if (!tally_.timeline.is_paused()) {
-      own.sent += volume_.sent;
-      own.received += volume_.received;
-    }
+  hold_lock();
+  CallTally& own = tally_[id_];
+  own.time += tally_.timeline.leave(end, mark_, purpose_, poll_failed_);
+  if (!tally_.timeline.is_paused()) {
+    own.sent += volume_.sent;
+    own.received += volume_.received;
   }
+  recorder_.lock.unlock();
   is_under_way = false;
+}
+
+void Call::hold_lock() {
+  if (!std::exchange(holds_lock_, true)) recorder_.lock.lock();
 }
 
 // Null pointers and negative lengths are left for MPI to complain of.
@@ -90,10 +94,9 @@ void Call::examine_results() {
       return examine_starts();
     case Kind::completion:
       return examine_completions();
-    case Kind::release: {
-      std::lock_guard guard(recorder_.lock);
+    case Kind::release:
+      hold_lock();
       return recorder_.operations.forget(key_of(scratch_.requests.front()), start_);
-    }
     case Kind::file:
       volume_ = {size_of(mpi_, arguments_, function.out), size_of(mpi_, arguments_, function.in)};
       return;
@@ -115,7 +118,7 @@ void Call::examine_point_to_point() {
   const int to = peer(Role::to);
   Operation operation{.origin = id_};
   if (arguments_.has(Role::matched)) {
-    std::lock_guard guard(recorder_.lock);
+    hold_lock();
     const Operation* probed = recorder_.operations.finish(key_of(matched_), start_);
     if (probed == nullptr) return;
     operation.receives = true;
@@ -134,7 +137,7 @@ void Call::examine_point_to_point() {
   if (arguments_.has(Role::request)) {
     if (operation.receives || purpose_ != Purpose::interaction) remember(Role::request, operation);
   } else if (operation.receives) {
-    std::lock_guard guard(recorder_.lock);
+    hold_lock();
     purpose_ = settle(operation, *statuses_);
   }
 }
@@ -173,7 +176,7 @@ void Call::examine_collective() {
 
 void Call::examine_starts() {
   std::optional<Purpose> purpose;
-  std::lock_guard guard(recorder_.lock);
+  hold_lock();
   for (MPI_Request request : scratch_.requests) {
     const Operation* operation = recorder_.operations.restart(key_of(request));
     purpose = combine(purpose, operation != nullptr ? operation->purpose : Purpose::interaction);
@@ -191,7 +194,7 @@ void Call::examine_completions() {
   if (count == MPI_UNDEFINED || (indices != nullptr && indices[0] == MPI_UNDEFINED)) return;
 
   std::optional<Purpose> purpose;
-  std::lock_guard guard(recorder_.lock);
+  hold_lock();
   for (int done = 0; done < count; ++done) {
     MPI_Request request = scratch_.requests[indices != nullptr ? indices[done] : done];
     if (request == mpi_.null_request) continue;
@@ -213,7 +216,7 @@ void Call::remember(Role role, const Operation& operation) {
   const Operations::Handle handle = role == Role::message
                                         ? key_of(*arguments_.get<MPI_Message*>(role))
                                         : key_of(*arguments_.get<MPI_Request*>(role));
-  std::lock_guard guard(recorder_.lock);
+  hold_lock();
   if (role == Role::persistent) return recorder_.operations.add_persistent(handle, operation);
   recorder_.operations.begin(handle, operation, start_);
 }

@@ -30,6 +30,8 @@ class Call {
   [[gnu::tls_model("initial-exec")]] static inline thread_local bool is_under_way = false;
 
  private:
+  /// Takes the recorder's lock for the rest of the call, which must not wait for MPI any more.
+  void hold_lock();
   void keep_handles();
   void provide_statuses();
   bool poll_has_failed() const;
@@ -60,6 +62,7 @@ class Call {
   Ticks mark_ = 0;
   Purpose purpose_ = Purpose::interaction;
   bool poll_failed_ = false;
+  bool holds_lock_ = false;
   Volume volume_;
 };
 

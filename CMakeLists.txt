@@ -4,6 +4,7 @@ project(granule VERSION 0.1.0 LANGUAGES CXX
 
 option(GRANULE_PROGRAMS "Build the granule command" ${PROJECT_IS_TOP_LEVEL})
 option(GRANULE_VIDEO "Build granule::video, where FFmpeg is found" ${PROJECT_IS_TOP_LEVEL})
+option(GRANULE_FORTRAN "Build the Fortran module, where a compiler is found" ${PROJECT_IS_TOP_LEVEL})
 option(GRANULE_SIMULATION "Build for SimGrid too, where it is found" ${PROJECT_IS_TOP_LEVEL})
 option(GRANULE_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GRANULE_TESTS "Build the tests and the examples" OFF)
@@ -24,7 +25,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(CMAKE_CXX_VISIBILITY_PRESET)
   set(CMAKE_CXX_VISIBILITY_PRESET default)
 endif()
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wpedantic
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wshadow;-Wno-missing-field-initializers>")
 # Position-independent code would otherwise keep GCC from inlining a file's own functions.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 

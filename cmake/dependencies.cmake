@@ -21,3 +21,18 @@ if(GRANULE_SIMULATION)
     set(GRANULE_SIMULATION OFF)
   endif()
 endif()
+
+if(GRANULE_FORTRAN)
+  include(CheckLanguage)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+    find_file(FORTRAN_BINDING_HEADER ISO_Fortran_binding.h
+      HINTS ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES} ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES}
+      PATH_SUFFIXES include ../include ../include/flang)
+  endif()
+  if(NOT CMAKE_Fortran_COMPILER OR NOT FORTRAN_BINDING_HEADER)
+    message(STATUS "Granule: no Fortran 2018 compiler was found, so the Fortran module is off")
+    set(GRANULE_FORTRAN OFF)
+  endif()
+endif()

@@ -1,5 +1,5 @@
 # One folder for each module, the lowest first.
-foreach(module core measure channel model sort files lines stream plugin video profile)
+foreach(module core measure channel model sort bindings files lines stream plugin video profile)
   add_subdirectory(${module})
 endforeach()
 

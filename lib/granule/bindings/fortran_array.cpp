@@ -1,0 +1,59 @@
+#include <granule/bindings/fortran_array.hpp>
+
+namespace granule::bindings {
+
+FortranArray::FortranArray(const CFI_cdesc_t* descriptor, Intent intent)
+    : descriptor_(*descriptor), intent_(intent), item_size_(descriptor->elem_len) {
+  bool has_gaps = false;
+  for (int axis = 0; axis < descriptor_.rank; ++axis) {
+    const CFI_dim_t& dimension = descriptor_.dim[axis];
+    expect(dimension.extent >= 0, "an array of assumed size has no known length");
+    item_size_ *= std::exchange(count_, dimension.extent);
+    has_gaps |= count_ > 1 && dimension.sm != static_cast<CFI_index_t>(item_size_);
+  }
+  if (!has_gaps) return;
+  packed_.resize(bytes());
+  for_each_scalar(
+      [](void* packed, void* own, std::size_t size) { std::memcpy(packed, own, size); });
+}
+
+FortranArray::~FortranArray() {
+  if (intent_ == Intent::in) return;
+  for_each_scalar(
+      [](void* packed, void* own, std::size_t size) { std::memcpy(own, packed, size); });
+}
+
+template <class Copy>
+void FortranArray::for_each_scalar(Copy copy) {
+  std::array<CFI_index_t, CFI_MAX_RANK> place{};
+  auto* own = static_cast<std::byte*>(descriptor_.base_addr);
+  for (std::size_t done = 0; done < packed_.size(); done += descriptor_.elem_len) {
+    copy(&packed_[done], own, descriptor_.elem_len);
+    for (int axis = 0; axis < descriptor_.rank; ++axis) {
+      const CFI_dim_t& dimension = descriptor_.dim[axis];
+      own += dimension.sm;
+      if (++place[axis] < dimension.extent) break;
+      own -= std::exchange(place[axis], 0) * dimension.sm;
+    }
+  }
+}
+
+MPI_Datatype FortranArray::type() const {
+  const std::array<std::pair<CFI_type_t, MPI_Datatype>, 10> types{
+      {{CFI_type_int8_t, MPI_INT8_T},
+       {CFI_type_int16_t, MPI_INT16_T},
+       {CFI_type_int, MPI_INT},
+       {CFI_type_int32_t, MPI_INT32_T},
+       {CFI_type_long, MPI_LONG},
+       {CFI_type_int64_t, MPI_INT64_T},
+       {CFI_type_float, MPI_FLOAT},
+       {CFI_type_double, MPI_DOUBLE},
+       {CFI_type_float_Complex, MPI_C_FLOAT_COMPLEX},
+       {CFI_type_double_Complex, MPI_C_DOUBLE_COMPLEX}}};
+  for (auto [fortran, mpi] : types) {
+    if (fortran == descriptor_.type) return mpi;
+  }
+  return MPI_DATATYPE_NULL;
+}
+
+}  // namespace granule::bindings

@@ -7,7 +7,7 @@ else()
   message(STATUS "Granule: Boost.MPI or ZeroMQ was not found, so the stream benchmark is off")
 endif()
 
-foreach(name lone pace)
+foreach(name lone pace rebalance)
   add_executable(bench_stream_${name} ${name}.cpp)
   target_link_libraries(bench_stream_${name} PRIVATE granule::stream)
   set_target_properties(bench_stream_${name} PROPERTIES

@@ -7,27 +7,13 @@
 #include <granule/stream.hpp>
 #include <string>
 
+#include "sleeper.hpp"
+
 namespace {
 
 namespace stream = granule::stream;
+using bench::Sleeper;
 using granule::platform::now;
-
-/// Sleeps so that its naps last `seconds` on average, although each one oversleeps a little.
-class Sleeper {
- public:
-  explicit Sleeper(double seconds) : seconds_(seconds) {}
-
-  void nap() {
-    double wanted = seconds_ - overslept_;
-    double start = now();
-    if (wanted > 0) granule::platform::sleep_for(wanted);
-    overslept_ = now() - start - wanted;
-  }
-
- private:
-  double seconds_;
-  double overslept_ = 0;
-};
 
 }  // namespace
 
@@ -43,20 +29,20 @@ int main(int argc, char** argv) {
   int buffers = argc > 6 ? std::stoi(argv[6]) : 0;
 
   using Item = std::vector<char>;
-  auto source = [&, sleeper = Sleeper(work[0])](stream::Output<Item>& out) mutable {
+  auto source = [&, sleeper = Sleeper()](stream::Output<Item>& out) mutable {
     for (int left = items; left > 0; --left) {
-      sleeper.nap();
+      sleeper.nap(work[0]);
       out.write(Item(bytes));
     }
   };
   auto make_map = [&] {
-    return [sleeper = Sleeper(work[1])](Item item) mutable {
-      sleeper.nap();
+    return [&, sleeper = Sleeper()](Item item) mutable {
+      sleeper.nap(work[1]);
       return item;
     };
   };
-  auto note_time = [sleeper = Sleeper(work[2])](std::vector<double>& times, const Item&) mutable {
-    sleeper.nap();
+  auto note_time = [&, sleeper = Sleeper()](std::vector<double>& times, const Item&) mutable {
+    sleeper.nap(work[2]);
     times.push_back(now());
   };
   auto [times, report] = (stream::source(source) | stream::map(granule::per_rank(make_map)) |

@@ -1,5 +1,5 @@
-granule_add_test(stream SOURCES balance.cpp endings.cpp results.cpp USES stream
-  SIMULATED_RANKS 2 3 5)
+granule_add_test(stream SOURCES balance.cpp endings.cpp moves.cpp results.cpp scans.cpp
+  USES stream SIMULATED_RANKS 2 3 5)
 
 # At MPI_THREAD_SINGLE and MPI_THREAD_SERIALIZED, and over TCP.
 set(on_3_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_stream>)
@@ -12,6 +12,6 @@ granule_add_command_test(stream.tcp
 granule_add_command_test(stream.misfits ${CMAKE_CURRENT_SOURCE_DIR}/misfits ${CMAKE_CXX_COMPILER}
   "-I$<JOIN:$<TARGET_PROPERTY:test_stream,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
 
-granule_add_test(stream_report SOURCES saved_report.cpp USES measure NO_MPI)
+granule_add_test(stream_report SOURCES placement.cpp saved_report.cpp USES stream NO_MPI)
 target_compile_definitions(test_stream_report PRIVATE
   SAVED_REPORTS="${CMAKE_CURRENT_SOURCE_DIR}/saved")

@@ -37,16 +37,16 @@ TEST_CASE("a heavy map runs on every rank, and is named") {
   REQUIRE(report.time_saved_by_another_rank == Approx(0.24 / (test::ranks() + 1)).epsilon(0.01));
 }
 
-TEST_CASE("a heavy map runs on every rank but those of stages further back") {
+TEST_CASE("a heavy map runs on the ranks of stages further back, if they can have a deputy") {
   auto heavy = stream::map(test::dawdle(0.005));
   auto pass = stream::stage(test::pass_on);
-  auto source = test::count_to(20 * test::ranks());
+  auto source = test::count_to(30 * test::ranks());
   auto sink = stream::sink(test::same);
   auto ranks_of_map = [](const stream::Pipeline& pipeline, std::size_t index) {
     return std::ssize(pipeline.run(MPI_COMM_WORLD).stages[index].shares);
   };
   REQUIRE(ranks_of_map(source | heavy | pass | sink, 1) == test::ranks());
-  int helpers = test::ranks() < 3 ? test::ranks() : test::ranks() - 1;
+  int helpers = test::ranks() < 3 || test::has_threads() ? test::ranks() : test::ranks() - 1;
   REQUIRE(ranks_of_map(source | pass | heavy | sink, 2) == helpers);
 }
 

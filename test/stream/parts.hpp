@@ -1,5 +1,6 @@
 #pragma once
 
+#include <granule/core/thread_level.hpp>
 #include <granule/stream.hpp>
 #include <numeric>
 
@@ -49,6 +50,8 @@ inline auto dawdle(double seconds) {
     return number;
   };
 }
+
+inline bool has_threads() { return granule::threads_may_call_mpi(); }
 
 inline int sum_over_ranks(int value) {
   return granule::collectively(

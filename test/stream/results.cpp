@@ -99,6 +99,15 @@ TEST_CASE("items, functions and values may be move-only") {
   for (int run = 0; run < 2; ++run) REQUIRE(*pipeline.run(MPI_COMM_WORLD).value == 2275);
 }
 
+TEST_CASE("a fold takes its value and its item in any way that can work") {
+  auto sum_with = [](auto function) {
+    return (test::count_to(5) | stream::fold(0, function)).run(MPI_COMM_WORLD).value;
+  };
+  REQUIRE(sum_with([](int& sum, int& n) { sum += n; }) == 10);
+  REQUIRE(sum_with([](int sum, int& n) { return sum + n; }) == 10);
+  REQUIRE(sum_with([](auto&& sum, auto&& n) { sum += n; }) == 10);
+}
+
 TEST_CASE("stages that share a rank serialize nothing") {
   int last = test::ranks() - 1;
   auto [sum, report] =

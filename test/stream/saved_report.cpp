@@ -22,3 +22,16 @@ TEST_CASE("a stream's report saved in format 1 opens whole") {
   REQUIRE(report.speedup() == 1.5);
   REQUIRE(report.efficiency() == 0.75);
 }
+
+TEST_CASE("so does one with moves") {
+  std::stringstream saved;
+  saved << std::ifstream(SAVED_REPORTS "/stream-1-moves.json").rdbuf();
+  granule::StreamReport report = granule::stream_report_from_json(saved.str());
+  REQUIRE(report.moves == std::vector<granule::StageMove>{{0.5, 1, 1, 0, "slow rank"}});
+  REQUIRE(report.slow_ranks == std::vector<granule::SlowRank>{{1, 5}});
+  REQUIRE_THAT(granule::to_string(report), test::contains("Rank 1 was 5.0 times slower."));
+
+  report.moves[0].stage = 3;
+  REQUIRE_THROWS_WITH(granule::stream_report_from_json(granule::to_json(report)),
+                      test::contains("a move of none of its stages"));
+}

@@ -8,10 +8,17 @@ constexpr std::uint32_t sparse_span = 2;
 
 }  // namespace
 
-void Outlet::set_up(std::uint32_t type, const Window& window) {
+void Outlet::set_up(std::uint32_t type, const Window& window,
+                    std::atomic<std::uint64_t>* odometer) {
   Hub::Lock held = hub_.lock();
   type_ = type;
   window_ = window;
+  odometer_ = odometer;
+}
+
+double Outlet::fullness() const {
+  Hub::Lock held = hub_.lock();
+  return said_farewell_ ? 0 : window_.fullness();
 }
 
 void Outlet::open(std::uint64_t position) {
@@ -75,6 +82,7 @@ codec::Writer& Outlet::start_parcel(Docket docket) {
 void Outlet::finish_parcel(std::uint32_t span, std::size_t bytes,
                            std::shared_ptr<const void> owner) {
   window_.note_sent(platform::now(), span, bytes);
+  if (odometer_ != nullptr) *odometer_ += bytes;
   show_window();
   hub_.send(peer_, std::move(owner));
   sent_at_ = platform::now();

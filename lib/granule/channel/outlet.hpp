@@ -17,10 +17,14 @@ class Outlet {
   /// Get one from a `Hub`.
   Outlet(Hub& hub, int peer, std::uint64_t link) : hub_(hub), peer_(peer), link_(link) {}
 
-  /// Call it before the first run. `type` is the items' `codec::type_id`.
-  void set_up(std::uint32_t type, const Window& window);
+  /// Call it before the first run. `type` is the items' `codec::type_id`. The bytes that are
+  /// sent are added to `odometer`, which must last until the hub has shut down.
+  void set_up(std::uint32_t type, const Window& window,
+              std::atomic<std::uint64_t>* odometer = nullptr);
 
   bool has_room() const { return has_room_; }
+  /// See `Window::fullness`.
+  double fullness() const;
   /// Parcels that have been sent and not yet read.
   std::size_t parcels() const { return parcels_; }
   /// How the reader closed the link, if it has. Later items are dropped.
@@ -154,6 +158,7 @@ class Outlet {
 
   // Guarded by the hub's lock.
   Window window_;
+  std::atomic<std::uint64_t>* odometer_ = nullptr;
   bool has_offered_ring_ = false;
   std::unique_ptr<SharedMemory> ring_;
   /// Empty until the reader has accepted the ring.

@@ -71,15 +71,26 @@ bool Window::has_room() const {
   // A reader that does little but copy gains nothing from a queue that has left the cache.
   if (bytes_ >= cache_size && reading_rate() >= copying_rate && !is_far()) return false;
   if (is_under(least_buffers())) return true;
-  if (span_read_ == 0) return false;
+  return span_read_ > 0 && static_cast<double>(span_) < span_to_keep_busy();
+}
 
+double Window::fullness() const {
+  if (unread_.empty()) return 0;
+  if (!has_room()) return 1;
+  std::size_t buffers = options_.buffers > 0 ? options_.buffers : least_buffers();
+  double of_buffers = static_cast<double>(weight_) / static_cast<double>(buffers * batch_capacity);
+  if (options_.buffers > 0 || span_read_ == 0) return of_buffers;
+  return std::min(of_buffers, static_cast<double>(span_) / span_to_keep_busy());
+}
+
+double Window::span_to_keep_busy() const {
   double rate = recent_span_ / recent_service_;
   bool large = unread_.back().bytes > batch_capacity;
   double in_flight = rate * round_trip() * (large ? trips_for_large_items : trips_for_batches);
   // A few cheap items say little about the next thousand.
   double slack = std::min(slack_time, slack_bytes / reading_rate());
   double waiting = std::min(rate * slack, static_cast<double>(span_read_));
-  return static_cast<double>(span_) < in_flight + waiting + (in_flight >= 1 ? 2 : 0);
+  return in_flight + waiting + (in_flight >= 1 ? 2 : 0);
 }
 
 std::uint32_t Window::grain() const {

@@ -33,6 +33,8 @@ class Window {
   void note_credit(double now, const Credit& credit);
 
   bool has_room() const;
+  /// From 0 when nothing is unread, to 1 when there is no room.
+  double fullness() const;
   /// How many positions the next parcel should span.
   std::uint32_t grain() const;
   std::size_t parcels() const { return unread_.size(); }
@@ -61,6 +63,7 @@ class Window {
 
   std::size_t weight_of(std::size_t bytes) const;
   std::size_t least_buffers() const;
+  double span_to_keep_busy() const;
 
   Role role_;
   ChannelOptions options_;

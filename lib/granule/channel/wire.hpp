@@ -52,8 +52,9 @@ struct Credit {
 enum class Farewell : std::uint8_t {
   none,
   orderly,
-  broken,  ///< By an error.
-  answer,  ///< To the other end's.
+  broken,     ///< By an error.
+  answer,     ///< To the other end's.
+  continued,  ///< The stream goes on over another link.
 };
 
 }  // namespace granule::channel

@@ -1,18 +1,18 @@
 #pragma once
 
-// The user's functions as consumers: one rank's copy of a map or a filter, and a sink's loop.
+// The user's functions as consumers: one rank's copy of a map, a filter or a scan, and a sink's
+// loop.
 
+#include <granule/stream/folding.hpp>
 #include <granule/stream/signature.hpp>
 
 namespace granule::stream::detail {
 
 template <class Function>
-class Copy : public engine::Consumer {
+class Copy : public engine::Operator {
  public:
   Copy(Function& function, engine::Consumer& next, engine::Tally& tally)
-      : function_(instance_of(function)), next_(next), tally_(tally) {}
-
-  void skip() final { next_.skip(); }
+      : Operator(next), function_(instance_of(function)), tally_(tally) {}
 
  protected:
   template <class Item>
@@ -20,11 +20,10 @@ class Copy : public engine::Consumer {
     engine::Tally::Call timed(tally_);
     return std::invoke(static_cast<Stateless<Function>&>(function_), std::forward<Item>(item));
   }
-  engine::Consumer& next() const { return next_; }
+  engine::Tally& tally() const { return tally_; }
 
  private:
   Instance<Function> function_;
-  engine::Consumer& next_;
   engine::Tally& tally_;
 };
 
@@ -46,8 +45,50 @@ struct FilterCopy final : Copy<Function> {
   using Result = T;
 
   void accept(void* item) override {
-    this->call(*static_cast<const T*>(item)) ? this->next().accept(item) : this->next().skip();
+    if (!this->call(*static_cast<const T*>(item))) return this->next().skip();
+    this->tally().written += 1;
+    this->next().accept(item);
   }
+};
+
+template <class T, class State, class Function>
+class ScanCopy final : public engine::Scanner {
+ public:
+  using Call = Accumulation<Stateless<Function>, State, T>;
+  using Result = typename Call::Result;
+
+  ScanCopy(Folding<State, Function>& scan, engine::Consumer& next) : Scanner(next), scan_(scan) {}
+
+  void accept(void* item) override {
+    if (!built_) [[unlikely]] {
+      built_.emplace(scan_.function);
+    }
+    if constexpr (Call::changes_value) {
+      Result result = Call::invoke(built_->function, *state_, *static_cast<T*>(item));
+      next().accept(std::addressof(result));
+    } else {
+      Call::fold_in(built_->function, *state_, *static_cast<T*>(item));
+      State result = *state_;
+      next().accept(std::addressof(result));
+    }
+  }
+
+  void start() override { state_.emplace(clone(scan_.initial)); }
+  void send_state(channel::Outlet& outlet) override {
+    outlet.put(std::move(*state_));
+    state_.reset();
+  }
+  void receive_state(channel::Inlet& inlet) override { state_.emplace(inlet.get<State>()); }
+
+ private:
+  struct Built {
+    explicit Built(Function& given) : function(instance_of(given)) {}
+    Instance<Function> function;
+  };
+
+  Folding<State, Function>& scan_;
+  std::optional<Built> built_;
+  std::optional<State> state_;
 };
 
 /// Calls `use` with each item of a sink's input, as a `T&` that it may move from.

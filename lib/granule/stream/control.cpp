@@ -2,6 +2,13 @@
 
 namespace granule::stream {
 
+void Control::move(std::size_t stage, int rank) {
+  std::scoped_lock lock(mutex_);
+  requests_[stage] = rank;
+  has_requests_ = true;
+  alarm_ = true;
+}
+
 std::vector<StageCounters> Control::counters() const {
   std::scoped_lock lock(mutex_);
   std::vector<StageCounters> counters;

@@ -5,6 +5,7 @@
 #include <granule/core/session.hpp>
 #include <granule/measure/stream_report.hpp>
 #include <granule/stream/engine/tally.hpp>
+#include <map>
 #include <mutex>
 
 namespace granule::stream {
@@ -46,6 +47,10 @@ class Control {
     alarm_ = true;
   }
 
+  /// Asks that the scan with that index among the stages go to `rank`, soon. Any thread on any rank
+  /// may call it. The run fails if the stage is no scan, or is pinned, or there is no such rank.
+  void move(std::size_t stage, int rank);
+
   /// What each stage has done on this rank, in the current run or else the last. Times advance
   /// whenever a stage reads or writes.
   std::vector<StageCounters> counters() const;
@@ -62,6 +67,9 @@ class Control {
   mutable std::mutex mutex_;
   std::vector<engine::Tally> tallies_;
   Snapshot snapshot_;
+  /// The ranks that stages were asked to go to.
+  std::map<std::size_t, int> requests_;
+  std::atomic<bool> has_requests_ = false;
 };
 
 struct RunOptions {
@@ -72,6 +80,8 @@ struct RunOptions {
   /// The bytes of stack for each stage. Pages that are never touched cost nothing.
   std::size_t stack_size = std::size_t{8} << 20;
   Seconds error_timeout = default_error_timeout;
+  /// Whether scans move by themselves, and maps shun slow ranks. It must be the same on every rank.
+  bool rebalance = true;
 };
 
 }  // namespace granule::stream

@@ -67,14 +67,31 @@ inline constexpr ItemType item_type{
     },
     []() -> std::unique_ptr<Shelf> { return std::make_unique<ShelfOf<T>>(); }};
 
-/// A scan's function on one rank. It holds the state while the scan is there.
-class Scanner : public Consumer {
+/// A map's, a filter's or a scan's function on one rank.
+class Operator : public Consumer {
  public:
+  explicit Operator(Consumer& next) : next_(&next) {}
+
+  void skip() final { next_->skip(); }
+  void pass_results_to(Consumer& next) { next_ = &next; }
+
+ protected:
+  Consumer& next() const { return *next_; }
+
+ private:
+  Consumer* next_;
+};
+
+/// It holds the scan's state while the scan is on its rank.
+class Scanner : public Operator {
+ public:
+  using Operator::Operator;
+
   /// Takes the initial state.
   virtual void start() = 0;
-  /// Gives the state up.
-  virtual void save(codec::Writer& writer) = 0;
-  virtual void load(codec::Reader& reader) = 0;
+  /// Gives the state up, as one item.
+  virtual void send_state(channel::Outlet& outlet) = 0;
+  virtual void receive_state(channel::Inlet& inlet) = 0;
 };
 
 enum class Kind : std::uint8_t { source, map, filter, stage, sink, scan };
@@ -92,12 +109,17 @@ struct Stage {
   /// For a source, a stage or a sink: its whole life. The side that it lacks is null.
   std::function<void(Collector* input, Dispatcher* output)> run;
   /// For a map or a filter: makes this rank's copy, which passes every position on to `next`.
-  std::function<std::unique_ptr<Consumer>(Consumer& next, Tally& tally)> make;
+  std::function<std::unique_ptr<Operator>(Consumer& next, Tally& tally)> make;
   /// The same for a scan.
   std::function<std::unique_ptr<Scanner>(Consumer& next, Tally& tally)> make_scanner;
 
   /// Whether it runs as one copy, on one rank. Other stages run wherever there is time.
   bool is_anchor() const { return make == nullptr || rank.has_value(); }
+  /// Whether it is an anchor that may go to another rank.
+  bool is_movable() const { return kind == Kind::scan && !rank; }
+  /// Whether it is an anchor that may wait for something outside the pipeline, with items that it
+  /// has written still on their way.
+  bool may_block() const { return is_anchor() && kind != Kind::scan && kind != Kind::sink; }
 };
 
 }  // namespace granule::stream::engine

@@ -140,6 +140,27 @@ Flow<T> operator|(Flow<T> flow, Step<engine::Kind::filter, Function> filter) {
   return detail::append_copied<Copy>(std::move(flow.stages), std::move(filter));
 }
 
+template <class T, class State, class Function>
+auto operator|(Flow<T> flow, Step<engine::Kind::scan, Folding<State, Function>> scan) {
+  constexpr bool fits = detail::Accumulates<detail::Callee<Function>, State, T>;
+  constexpr bool is_stateless = detail::Accumulates<detail::Stateless<Function>, State, T>;
+  static_assert(fits, "This scan cannot take its state and an item of the stage before it.");
+  static_assert(!fits || is_stateless,
+                "A scan moves with its state alone, so its function must be callable as const.");
+  if constexpr (is_stateless) {
+    using Copy = detail::ScanCopy<T, State, Function>;
+    using Result = typename Copy::Result;
+    static_assert(!std::is_void_v<Result>, "A scan must return the item to write.");
+    static_assert(Copy::Call::changes_value || std::is_same_v<Result, State>,
+                  "A scan must take its state by reference, or return a new state of that type.");
+    auto given = detail::append<Result>(flow.stages, std::move(scan));
+    flow.stages.back().make_scanner = [given](engine::Consumer& next, engine::Tally& /*tally*/) {
+      return std::make_unique<Copy>(*given, next);
+    };
+    return Flow<Result>{std::move(flow.stages)};
+  }
+}
+
 template <class T, class Function>
 auto operator|(Flow<T> flow, Step<engine::Kind::stage, Function> stage) {
   using Read = detail::ReadBy<Function>;
@@ -184,13 +205,15 @@ Pipeline operator|(Flow<T> flow, Step<engine::Kind::sink, Function> sink) {
 template <class T, class Value, class Function>
 FoldPipeline<Value> operator|(Flow<T> flow,
                               Step<engine::Kind::sink, Folding<Value, Function>> fold) {
+  static_assert(detail::Accumulates<detail::Callee<Function>, Value, T>,
+                "This fold cannot take its value and an item of the stage before it.");
+  using Call = detail::Accumulation<detail::Callee<Function>, Value, T>;
   auto result = std::make_shared<std::optional<Value>>();
   auto folding = detail::append<void>(flow.stages, std::move(fold));
   flow.stages.back().run = [folding, result](engine::Collector* input, engine::Dispatcher*) {
     auto&& function = detail::instance_of(folding->function);
     Value value = detail::clone(folding->initial);
-    detail::for_each_item<T>(*input,
-                             [&](T& item) { detail::fold_in(function, value, std::move(item)); });
+    detail::for_each_item<T>(*input, [&](T& item) { Call::fold_in(function, value, item); });
     result->emplace(std::move(value));
   };
   return {std::move(flow.stages), result};

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include <granule/core/thread_level.hpp>
 #include <granule/core/post/enclosing_call.hpp>
 #include <granule/stream/engine/engine.hpp>
-#include <granule/stream/engine/plan.hpp>
 #include <granule/stream/run.hpp>
 
 namespace granule::stream::engine {
@@ -10,24 +10,18 @@ namespace {
 
 constexpr std::size_t least_stack_size = 64 << 10;
 
-void expect_same_everywhere(Group& group, std::span<const Stage> stages) {
-  std::size_t own = fingerprint(stages);
-  auto lesser = [](std::size_t a, std::size_t b) { return std::min(a, b); };
-  if (group.all_reduce(own, lesser) != own) {
+// Also finds out whether all ranks may have threads.
+void agree_on(Plan& plan, Group& group) {
+  using Terms = std::pair<std::size_t, bool>;
+  auto lesser = [](Terms a, Terms b) {
+    return Terms(std::min(a.first, b.first), a.second && b.second);
+  };
+  Terms own(plan.fingerprint(), group.size() > 1 && threads_may_call_mpi());
+  Terms common = group.all_reduce(own, lesser);
+  if (common.first != own.first) {
     throw Error(fmt::format("rank {} has built a different pipeline from others", group.rank()));
   }
-}
-
-StreamReport report_of(std::span<const Stage> stages, std::vector<Outcome> outcomes,
-                       int sink_rank) {
-  std::vector<std::vector<StageCounters>> counters;
-  counters.reserve(outcomes.size());
-  for (Outcome& outcome : outcomes) counters.push_back(std::move(outcome.counters));
-  StreamReport report = summarize(stages, counters);
-  report.all_time = std::ranges::max(outcomes, {}, &Outcome::time).time;
-  report.first_item_time = outcomes[sink_rank].first_item_time;
-  report.stopped = outcomes[sink_rank].stopped;
-  return report;
+  plan.has_deputies = common.second;
 }
 
 }  // namespace
@@ -40,15 +34,16 @@ StreamReport run(MPI_Comm comm, std::span<const Stage> stages, const RunOptions&
     if (options.stack_size < least_stack_size)
       throw Error("a stage needs a stack of 64 KiB or more");
     channel::Window checked(channel::Role::to_stage, options.channel);
-    std::vector<int> homes = place(stages, group.size());
-    expect_same_everywhere(group, stages);
+    Plan plan(stages, group.size());
+    plan.rebalances = options.rebalance;
+    agree_on(plan, group);
 
     post::EnclosingCall call(group.mailbox(), post::EnclosingCall::Kind::pipeline);
-    Outcome outcome = Engine(group, stages, homes, options).run();
+    Outcome outcome = Engine(group, plan, options).run();
     group.mailbox().discard_abandoned();
 
-    StreamReport report = report_of(stages, group.all_gather(std::move(outcome)), homes.back());
-    if (epilogue) epilogue(group, homes.back());
+    StreamReport report = summarize(plan, group.all_gather(std::move(outcome)));
+    if (epilogue) epilogue(group, plan.homes.back());
     session.close();
     return report;
   });

@@ -5,6 +5,7 @@
 
 #include <granule/core/per_rank.hpp>
 #include <granule/stream/erased.hpp>
+#include <granule/stream/folding.hpp>
 
 namespace granule::stream {
 
@@ -57,11 +58,15 @@ Step<engine::Kind::sink, Function> sink(std::string name, Function function) {
   return {std::move(name), std::move(function)};
 }
 
-template <class Value, class Function>
-struct Folding {
-  Value initial;
-  Function function;
-};
+/// A step with a state, which moves to a better rank between two items. The function takes the
+/// state by reference and an item, and returns the item to write; or it takes the state by value
+/// and returns the new one, of which a copy is written. Each run starts from `initial`. All that
+/// must last from item to item belongs in the state, so the function must be callable as const.
+template <class State, class Function>
+Step<engine::Kind::scan, Folding<State, Function>> scan(std::string name, State initial,
+                                                        Function function) {
+  return {std::move(name), {std::move(initial), std::move(function)}};
+}
 
 /// A sink whose value every rank gets. The function takes the value so far and an item, and returns
 /// the new value; or it changes the value through a reference, and returns nothing.
@@ -75,6 +80,9 @@ auto map(auto function) { return stream::map({}, std::move(function)); }
 auto filter(auto function) { return stream::filter({}, std::move(function)); }
 auto stage(auto function) { return stream::stage({}, std::move(function)); }
 auto sink(auto function) { return stream::sink({}, std::move(function)); }
+auto scan(auto initial, auto function) {
+  return stream::scan({}, std::move(initial), std::move(function));
+}
 auto fold(auto initial, auto function) {
   return stream::fold({}, std::move(initial), std::move(function));
 }

@@ -20,25 +20,25 @@ class Chain {
     for (const Tally& tally : tallies_) seconds += tally.busy.get();
     return seconds / static_cast<double>(std::max<std::uint64_t>(tallies_.front().items.get(), 1));
   }
-  /// Says that the stages run inside the anchor that `caller` counts, whose time they are not.
-  void run_inside(Tally& caller) {
-    for (Tally& tally : tallies_) tally.caller = &caller;
-  }
 
-  /// Where items go in. `end` is where they come out, and must be the same at each call.
-  Consumer& start(Consumer& end) {
+  /// Where items go in, to come out at `end`, until the next call. `caller` counts the anchor that
+  /// the stages run inside, whose time they are not, and is null for a worker.
+  Consumer& start(Consumer& end, Tally* caller) {
+    if (is_empty()) return end;
     for (std::size_t left = stages_.size() - copies_.size(); left > 0; --left) {
       Consumer& next = copies_.empty() ? end : *copies_.back();
       copies_.push_back(stages_[left - 1].make(next, tallies_[left - 1]));
     }
-    return copies_.empty() ? end : *copies_.back();
+    for (Tally& tally : tallies_) tally.caller = caller;
+    copies_.front()->pass_results_to(end);
+    return *copies_.back();
   }
 
  private:
   std::span<const Stage> stages_;
   std::span<Tally> tallies_;
   /// The last stage's comes first.
-  std::vector<std::unique_ptr<Consumer>> copies_;
+  std::vector<std::unique_ptr<Operator>> copies_;
 };
 
 }  // namespace granule::stream::engine

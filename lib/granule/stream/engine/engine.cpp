@@ -3,126 +3,123 @@
 namespace granule::stream::engine {
 namespace {
 
-using channel::Farewell;
-
 constexpr double poll_interval = 20e-6;
-constexpr double publishing_interval = 50e-3;
-constexpr double operations_per_turn = 1000;
-// A rank takes work from others unless its anchors have this many times as much waiting.
-constexpr double pressing_backlog = 2;
-
-bool is_finished(const std::unique_ptr<Task>& task) {
-  return task->state() == Task::State::finished;
-}
+constexpr std::uint64_t control_link = 0;
+constexpr std::uint64_t liaison_link = 1;
 
 }  // namespace
 
-Engine::Engine(const Group& group, std::span<const Stage> stages, std::span<const int> homes,
-               const RunOptions& options)
+Engine::Engine(const Group& group, const Plan& plan, const RunOptions& options)
     : group_(group),
-      stages_(stages),
-      homes_(homes),
-      options_(options),
-      control_(options.control != nullptr ? *options.control : own_control_) {
+      plan_(plan),
+      control_(options.control != nullptr ? *options.control : own_control_),
+      scheduler_(*this, group.size() > 1, [this] {
+        last_task_ended_at_ = scheduler_.now();
+        has_urgent_news = true;
+        heed_alarm();
+      }) {
   alarm = &control_.alarm_;
+  stack_size = options.stack_size;
   {
     std::scoped_lock lock(control_.mutex_);
-    control_.tallies_ = std::vector<Tally>(stages.size());
+    control_.tallies_ = std::vector<Tally>(plan.stages.size());
+    control_.snapshot_ = {};
   }
   if (group.size() > 1) hub_.emplace(group.mailbox(), group.lane(), &control_.alarm_);
-  wire();
+  wiring_.emplace(plan, group_, hub_ ? &*hub_ : nullptr, options.channel, control_.tallies_,
+                  static_cast<Host&>(*this), scheduler_);
+  wire_control();
+  if (plan.may_change()) liaison_.emplace(plan, group_, *hub_, liaison_link);
+  if (plan.needs_deputy(group.rank())) {
+    deputy =
+        &deputy_.emplace([this](const Task& task, bool is_stuck) { stand_in(task, is_stuck); });
+  }
 }
 
 Engine::~Engine() {
+  deputy_.reset();
   if (hub_) hub_->shut_down();
   control_.stop_requested_ = false;
+  std::scoped_lock lock(control_.mutex_);
+  control_.requests_.clear();
+}
+
+void Engine::wire_control() {
+  if (sink() == nullptr) {
+    control_outlet_ = hub_->outlet(group_.address_of(plan_.homes.back()), control_link);
+    return;
+  }
+  for (int rank = 0; rank < group_.size(); ++rank) {
+    if (rank == group_.rank()) continue;
+    control_inlets_.push_back(hub_->inlet(group_.address_of(rank), control_link));
+  }
 }
 
 Outcome Engine::run() {
   control_.alarm_ = true;
-  double start = started_at_ = now_ = platform::now();
-  while (!std::ranges::all_of(tasks_, is_finished)) {
+  scheduler_.look_at_clock();
+  started_at_ = last_task_ended_at_ = scheduler_.now();
+  while (!is_over()) {
     try {
-      if (!take_turns()) idle();
+      publish_if_due(scheduler_.now());
+      if (!take_round()) idle();
     } catch (...) {
       fail(std::current_exception());
     }
   }
-  publish();
-  Outcome outcome{control_.counters(), tasks_.empty() ? 0 : platform::now() - start};
-  if (sink_ != nullptr) {
-    outcome.first_item_time = sink_->input->first_item_at().value_or(start) - start;
-    outcome.stopped = sink_->input->was_cut_short();
-  }
-
-  for (heed_alarm(); !failure_ && hub_ && !hub_->is_quiet(); heed_alarm()) {
-    hub_->wait_until([&] { return control_.alarm_.load(); });
-  }
+  publish(platform::now());
   if (failure_) std::rethrow_exception(failure_);
-  return outcome;
+  return outcome();
 }
 
-bool Engine::take_turns() {
-  bool any = false;
-  wake_on_news();
-  // Tasks further down go first, so that items leave before more come in.
-  for (std::size_t index = tasks_.size(); index-- > 0;) {
-    if (!tasks_[index]->wants_turn()) continue;
-    any = true;
-    give_turn(*tasks_[index]);
-  }
-  return any;
+// A bulletin brings new links, so the hub's quiet means nothing until the last has been heard.
+bool Engine::is_over() {
+  if (!scheduler_.is_done()) return false;
+  return failure_ || !hub_ || ((!liaison_ || liaison_->is_over()) && hub_->is_quiet());
 }
 
-void Engine::give_turn(Task& task) {
-  // In a simulation, stages that declare no work would otherwise never let another rank move.
-  if (hub_) platform::charge(operations_per_turn);
-  now_ = task.resume(now_);
-  if (task.state() == Task::State::finished) heed_alarm();
-  repay_workers(false);
-  // What it has written goes as far as it can, before the task has a chance to block.
-  while (task.next_on_rank != nullptr && task.next_on_rank->wants_turn()) {
-    give_turn(*task.next_on_rank);
-  }
-}
-
-void Engine::wake_on_news() {
-  if (!hub_ || std::exchange(news_, hub_->news()) == news_) return;
-  for (const auto& task : tasks_) task->wake();
-}
-
-void Engine::repay_workers(bool is_idle) {
-  for (Worker* worker : workers_) {
-    channel::Inlet& inlet = worker->inlet();
-    if (!inlet.owes()) continue;
-    auto is_pressed = [&](const auto& task) {
-      return task->is_pressed(pressing_backlog * worker->parcel_time());
-    };
-    bool is_due = inlet.owes_much() || inlet.backlog() == 0;
-    if (is_idle || (is_due && std::ranges::none_of(tasks_, is_pressed))) inlet.repay();
-  }
+bool Engine::take_round() {
+  bool has_news = hub_ && std::exchange(news_, hub_->news()) != news_;
+  if (has_news) scheduler_.wake_all();
+  bool has_heard = !failure_ && exchange_bulletins(has_news);
+  return scheduler_.take_turns() || has_heard;
 }
 
 void Engine::idle() {
-  repay_workers(true);
-  if (hub_) hub_->wait_until([&] { return hub_->news() != news_ || control_.alarm_; });
+  scheduler_.repay_workers(true);
+  if (hub_) {
+    hub_->wait_until([&] {
+      if (&control_ != &own_control_) publish_if_due(platform::now());
+      return hub_->news() != news_ || control_.alarm_ || control_.has_requests_;
+    });
+  }
   attend();
-  now_ = platform::now();
+  scheduler_.look_at_clock();
 }
 
-void Engine::publish() {
-  published_at_ = platform::now();
-  Snapshot snapshot{published_at_ - started_at_};
-  for (std::size_t index = 0; index < stages_.size(); ++index) {
-    snapshot.stages.push_back(
-        {control_.tallies_[index].counters(), homes_[index] == group_.rank()});
+void Engine::stand_in(const Task& absentee, bool is_stuck) {
+  auto is_stranded = [&](const std::shared_ptr<Task>& task) {
+    return task->stage() > absentee.stage() && plan_.stages[task->stage()].is_movable() &&
+           static_cast<const Scan&>(*task).is_stranded();
+  };
+  is_held_up = true;
+  scheduler_.look_at_clock();
+  scheduler_.wake_all();
+  try {
+    attend();
+    if (is_stuck && std::ranges::any_of(scheduler_.tasks(), is_stranded)) {
+      blocker_ = absentee.stage();
+    }
+    while (take_round()) {
+    }
+  } catch (...) {
+    fail(std::current_exception());
   }
-  std::scoped_lock lock(control_.mutex_);
-  control_.snapshot_ = std::move(snapshot);
+  scheduler_.wake_all();
+  is_held_up = false;
 }
 
 void Engine::attend() {
-  if (now_ - published_at_ >= publishing_interval) publish();
   if (hub_ && !failure_ && platform::now() - polled_at_ >= poll_interval) {
     try {
       hub_->poll();
@@ -140,29 +137,30 @@ void Engine::heed_alarm() {
   try {
     if (hub_) hub_->poll();
     bool wants_stop = control_.stop_requested_;
-    if (sink_ == nullptr) {
+    if (sink() == nullptr) {
       if (wants_stop) control_outlet_->close();
       if (wants_stop || control_outlet_->farewell() != Farewell::none) cancel_all();
-    } else if (sink_->state() == Task::State::finished) {
+    } else if (sink()->state() == Task::State::finished) {
       for (const auto& inlet : control_inlets_) inlet->close();
+      if (liaison_) liaison_->close();
       cancel_all();
     } else if (wants_stop || std::ranges::any_of(control_inlets_, &channel::Inlet::is_drained)) {
-      sink_->input->cut_short();
-      for (const auto& task : tasks_) {
-        if (task.get() != sink_) task->cancel();
+      sink()->input->cut_short();
+      for (const auto& task : scheduler_.tasks()) {
+        if (task.get() != sink()) task->cancel();
       }
     }
   } catch (...) {
     fail(std::current_exception());
   }
-  for (const auto& task : tasks_) {
-    if (task->is_unheard()) task->cancel();
+  for (const auto& task : scheduler_.tasks()) {
+    if (task->state() != Task::State::finished && task->is_unheard()) task->cancel();
   }
 }
 
 void Engine::cancel_all() {
-  for (const auto& task : tasks_) task->cancel();
-  control_.alarm_ = !std::ranges::all_of(tasks_, is_finished);  // Keeps the fast paths shut.
+  for (const auto& task : scheduler_.tasks()) task->cancel();
+  control_.alarm_ = !scheduler_.is_done();  // Keeps the fast paths shut.
 }
 
 void Engine::fail(const std::exception_ptr& error) {

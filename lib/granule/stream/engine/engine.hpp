@@ -1,24 +1,12 @@
 #pragma once
 
+#include <granule/stream/balance/liaison.hpp>
 #include <granule/stream/control.hpp>
-#include <granule/stream/engine/anchor.hpp>
-#include <granule/stream/engine/worker.hpp>
+#include <granule/stream/engine/deputy.hpp>
+#include <granule/stream/engine/outcome.hpp>
+#include <granule/stream/engine/wiring.hpp>
 
 namespace granule::stream::engine {
-
-/// What one rank knows of a run, once it has ended.
-struct Outcome {
-  std::vector<StageCounters> counters;
-  /// Seconds until this rank's last task ended.
-  double time = 0;
-  /// These are known on the sink's rank.
-  double first_item_time = 0;
-  bool stopped = false;
-
-  void serialize(auto& archive, unsigned /*version*/) {
-    archive & counters & time & first_item_time & stopped;
-  }
-};
 
 /// One rank's part of a run: its tasks, which take turns on the calling thread, and their links.
 ///
@@ -27,9 +15,8 @@ struct Outcome {
 /// all that still runs.
 class Engine final : private Task::Host {
  public:
-  /// `homes` is what `place` gave. The group's mailbox is the engine's alone while it lives.
-  Engine(const Group& group, std::span<const Stage> stages, std::span<const int> homes,
-         const RunOptions& options);
+  /// The group's mailbox is the engine's alone while it lives.
+  Engine(const Group& group, const Plan& plan, const RunOptions& options);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -38,50 +25,59 @@ class Engine final : private Task::Host {
   Outcome run();
 
  private:
-  // Setting up, in wiring.cpp.
-  void wire();
-  void wire_segment(std::size_t first, std::size_t last, Anchor* head, Anchor* tail);
   void wire_control();
-  Dispatcher::Workers links_to_workers(std::size_t first);
-  Shipment shipment(int to, std::uint64_t link, const ItemType& type, channel::Role role,
-                    std::size_t sharers);
-  std::shared_ptr<channel::Inlet> inlet(int from, std::uint64_t link);
+  Anchor* sink() const { return wiring_->anchor(plan_.stages.size() - 1); }
+  double elapsed() const { return scheduler_.now() - started_at_; }
+
+  bool is_over();
+  /// Returns whether anything happened.
+  bool take_round();
+  void idle();
+  /// The deputy's duty.
+  void stand_in(const Task& absentee, bool is_stuck);
 
   void attend() override;
   void fail(const std::exception_ptr& error) override;
   void heed_alarm();
   void cancel_all();
-  /// Gives each task that wants it a turn, and returns whether any did.
-  bool take_turns();
-  void give_turn(Task& task);
-  void wake_on_news();
-  void repay_workers(bool is_idle);
-  void idle();
-  void publish();
+
+  // Telling the user and the balancer, and hearing from them: engine_reports.cpp.
+  Reading reading_of(std::size_t stage) const;
+  /// Returns whether any came.
+  bool exchange_bulletins(bool has_news);
+  /// Returns whether one was due.
+  bool send_sample();
+  std::map<std::size_t, int> take_requests();
+  void publish_if_due(double now);
+  void publish(double now);
+  Outcome outcome();
 
   Group group_;
-  std::span<const Stage> stages_;
-  std::span<const int> homes_;
-  RunOptions options_;
+  const Plan& plan_;
   Control own_control_;
   Control& control_;
   /// Absent if there is one rank.
   std::optional<channel::Hub> hub_;
+  Scheduler scheduler_;
+  std::optional<Wiring> wiring_;
+  /// Absent if nothing can move.
+  std::optional<Liaison> liaison_;
+  std::optional<Deputy> deputy_;
 
-  /// In the stages' order.
-  std::vector<std::unique_ptr<Task>> tasks_;
-  std::vector<Worker*> workers_;
-  /// On the sink's rank, the sink and a link from each other rank. Elsewhere, the link to it.
-  Anchor* sink_ = nullptr;
+  /// On the sink's rank, a link from each other rank. Elsewhere, the link to it.
   std::vector<std::shared_ptr<channel::Inlet>> control_inlets_;
   std::shared_ptr<channel::Outlet> control_outlet_;
 
   std::uint64_t news_ = 0;
   double polled_at_ = 0;
   double started_at_ = 0;
-  double published_at_ = 0;
-  /// When the last turn or wait ended.
-  double now_ = 0;
+  double last_task_ended_at_ = 0;
+  double next_snapshot_at_ = 0;
+  double next_sample_at_ = 0;
+  /// The sum of all stages' items when the last sample was sent.
+  std::uint64_t sampled_items_ = 0;
+  /// See `Sample::blocker`.
+  std::optional<std::size_t> blocker_;
   std::exception_ptr failure_;
 };
 

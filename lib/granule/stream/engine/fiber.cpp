@@ -6,8 +6,7 @@
 namespace granule::stream::engine {
 
 Fiber::Fiber(std::size_t stack_size, std::function<void()> body)
-    : threads_exceptions_(reinterpret_cast<Exceptions*>(abi::__cxa_get_globals())),
-      self_(std::allocator_arg, boost::context::protected_fixedsize_stack(stack_size),
+    : self_(std::allocator_arg, boost::context::protected_fixedsize_stack(stack_size),
             [this, body = std::move(body)](boost::context::fiber&& caller) {
               caller_ = std::move(caller);
               body();
@@ -16,9 +15,10 @@ Fiber::Fiber(std::size_t stack_size, std::function<void()> body)
 
 void Fiber::resume() {
   // A stage may read or write inside a catch block, while another throws.
-  std::swap(exceptions_, *threads_exceptions_);
+  auto& threads = *reinterpret_cast<Exceptions*>(abi::__cxa_get_globals());
+  std::swap(exceptions_, threads);
   self_ = std::move(self_).resume();
-  std::swap(exceptions_, *threads_exceptions_);
+  std::swap(exceptions_, threads);
 }
 
 }  // namespace granule::stream::engine

@@ -5,7 +5,7 @@
 
 namespace granule::stream::engine {
 
-/// A function with a stack of its own, which can be left and re-entered on the same thread.
+/// A function with a stack of its own, which can be left and re-entered.
 class Fiber {
  public:
   /// `body` must not throw, and must have returned, if it has started, before the fiber ends.
@@ -27,7 +27,6 @@ class Fiber {
   };
 
   Exceptions exceptions_;
-  Exceptions* threads_exceptions_;
   boost::context::fiber caller_;
   boost::context::fiber self_;
 };

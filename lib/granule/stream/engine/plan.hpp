@@ -1,26 +1,35 @@
 #pragma once
 
-#include <granule/measure/stream_report.hpp>
+#include <granule/stream/balance/placement.hpp>
 #include <granule/stream/erased.hpp>
 
 namespace granule::stream::engine {
 
-/// Where a stage that is no anchor runs.
-inline constexpr int anywhere = -1;
-
 /// As reports and manifests spell it.
 const char* name_of(Kind kind);
 
-/// The rank of each stage. Anchors that are not pinned are spread evenly, in their order, from rank
-/// 0 to the last. Throws `Error` if a stage is pinned to a rank that does not exist.
-std::vector<int> place(std::span<const Stage> stages, int ranks);
+/// What all ranks know of a run before it begins.
+struct Plan {
+  /// Throws `Error` if a stage asks for a rank that does not exist.
+  Plan(std::span<const Stage> pipeline, int rank_count);
 
-/// Equal on ranks that run the same pipeline.
-std::size_t fingerprint(std::span<const Stage> stages);
+  /// Equal on ranks that run the same pipeline.
+  std::size_t fingerprint() const;
+  /// Whether the ranks need a balancer.
+  bool may_change() const;
+  /// Whether items of later stages can come to the rank, behind an anchor that may block.
+  bool needs_deputy(int rank) const;
 
-/// Sums up a run from each rank's counters, and works out what held it back. Leaves out the times
-/// of the whole.
-StreamReport summarize(std::span<const Stage> stages,
-                       const std::vector<std::vector<StageCounters>>& counters_by_rank);
+  std::span<const Stage> stages;
+  int ranks;
+  /// Where each stage begins. Anchors with no wish are spread evenly, in their order, from rank 0
+  /// to the last.
+  std::vector<int> homes;
+  /// By rank: the index of its first anchor that may block, or one that is past all stages.
+  std::vector<std::size_t> first_blocker;
+  bool rebalances = true;
+  /// Whether every rank can have a `Deputy`.
+  bool has_deputies = false;
+};
 
 }  // namespace granule::stream::engine

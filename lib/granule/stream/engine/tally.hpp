@@ -22,6 +22,14 @@ class Counter {
 class Tally {
  public:
   Counter<std::uint64_t> items;
+  /// The items that it has passed on, unless it is a source or a map: for those, see `items`.
+  Counter<std::uint64_t> written;
+  /// The bytes of them that have gone to other ranks.
+  std::atomic<std::uint64_t> bytes_sent = 0;
+  /// How often a scan has come here from another rank.
+  std::uint32_t arrivals = 0;
+  /// Whether an anchor has ended here, for good.
+  bool has_ended = false;
   Counter<double> busy;
   Counter<double> starved;
   Counter<double> blocked;

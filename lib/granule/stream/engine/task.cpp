@@ -1,35 +1,54 @@
+#include <granule/stream/engine/deputy.hpp>
 #include <granule/stream/engine/task.hpp>
+#include <utility>
 
 namespace granule::stream::engine {
 
-Task::Task(Host& host, Tally& tally, bool is_anchor, std::size_t stack_size)
-    : host_(host), tally_(tally), is_anchor_(is_anchor), fiber_(stack_size, [this] { live(); }) {}
+Task::Task(Host& host, Role role, std::size_t stage, Tally& tally)
+    : host_(host), role_(role), stage_(stage), tally_(tally), fiber_(host.stack_size, [this] {
+        live();
+      }) {}
 
 void Task::live() {
   try {
     if (goes_on()) run();
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): it has done its job.
   } catch (...) {
-    host_.fail(std::current_exception());
+    fail();
   }
   try {
     hang_up();
   } catch (...) {
-    host_.fail(std::current_exception());
+    fail();
   }
 }
 
+void Task::fail() {
+  Whereabouts back(*this, false);
+  host_.fail(std::current_exception());
+}
+
+bool Task::tell_deputy(bool is_away) {
+  if (is_away != is_away_) is_away ? host_.deputy->leave(*this) : host_.deputy->come_back();
+  return std::exchange(is_away_, is_away);
+}
+
+void Task::count_waiting(double now) {
+  if (state_ == State::starved) tally_.starved += now - counted_until_;
+  if (state_ == State::blocked) tally_.blocked += now - counted_until_;
+  counted_until_ = now;
+}
+
 double Task::resume(double now) {
-  if (state_ == State::starved) tally_.starved += now - suspended_at_;
-  if (state_ == State::blocked) tally_.blocked += now - suspended_at_;
+  count_waiting(now);
   state_ = State::ready;
   resumed_at_ = now;
   fiber_.resume();
-  suspended_at_ = platform::now();
-  ran_ += suspended_at_ - now;
-  if (is_anchor_) tally_.busy += suspended_at_ - now;
+  counted_until_ = platform::now();
+  ran_ += counted_until_ - now;
+  if (role_ != Role::worker) tally_.busy += counted_until_ - now;
   if (fiber_.has_returned()) state_ = State::finished;
-  return suspended_at_;
+  return counted_until_;
 }
 
 bool Task::goes_on() {

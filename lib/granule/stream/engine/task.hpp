@@ -5,6 +5,8 @@
 
 namespace granule::stream::engine {
 
+class Deputy;
+
 /// Unwinds a stage whose work is no longer wanted. It is no `std::exception`, so that handlers for
 /// errors let it pass.
 struct Cancelled {};
@@ -13,6 +15,8 @@ struct Cancelled {};
 class Task {
  public:
   enum class State { ready, starved, blocked, finished };
+  /// A `fixed` task is an anchor but no scan. Only the thread that called `run` may resume it.
+  enum class Role { fixed, scan, worker };
 
   /// What a task needs from the rank's engine.
   class Host {
@@ -23,31 +27,58 @@ class Task {
 
     /// Set when `attend` should be called before the next item.
     const std::atomic<bool>* alarm = nullptr;
+    /// Null if the rank needs none.
+    Deputy* deputy = nullptr;
+    /// Whether the deputy is giving the turns, in which no function of a stage may be called.
+    bool is_held_up = false;
+    /// Set when a task has arrived or ended, until the balancer has been told.
+    bool has_urgent_news = false;
+    std::size_t stack_size = 0;
 
    protected:
     ~Host() = default;
   };
 
-  /// A task's time is added to `tally.busy` only if it `is_anchor`: maps time themselves.
-  Task(Host& host, Tally& tally, bool is_anchor, std::size_t stack_size);
+  /// While one lives, the task is away in its stage's code, or else back in the engine's.
+  class Whereabouts {
+   public:
+    Whereabouts(Task& task, bool is_away) : task_(task), was_away_(task.go(is_away)) {}
+    Whereabouts(const Whereabouts&) = delete;
+    Whereabouts& operator=(const Whereabouts&) = delete;
+    ~Whereabouts() { task_.go(was_away_); }
+
+   private:
+    Task& task_;
+    bool was_away_;
+  };
+
+  /// A worker's time is not added to `tally.busy`: maps time themselves.
+  Task(Host& host, Role role, std::size_t stage, Tally& tally);
   virtual ~Task() = default;
 
-  /// The task that reads what this one writes, if it is on the same rank.
-  Task* next_on_rank = nullptr;
-
+  Role role() const { return role_; }
+  /// The index of its stage, or of its first.
+  std::size_t stage() const { return stage_; }
   State state() const { return state_; }
   /// Gives the task its turn, which begins at `now`. Returns the time at which the turn ended.
   double resume(double now);
+  /// Adds the time that it has waited so far to its tally.
+  void count_waiting(double now);
   /// Has a waiting task look again at what it waits for.
   void wake() { is_awake_ = true; }
   bool wants_turn() const { return is_awake_ && state_ != State::finished; }
   /// The task's next read or write throws `Cancelled`.
   void cancel() { is_cancelled_ = is_awake_ = true; }
+  bool is_cancelled() const { return is_cancelled_; }
 
+  /// The task that reads what this one writes, if it is on the same rank.
+  virtual Task* next_on_rank() const = 0;
   /// Whether nothing reads what the task writes.
   virtual bool is_unheard() const = 0;
   /// Whether the task has so much to do that the rank should take no work of `seconds` from others.
   virtual bool is_pressed(double /*seconds*/) const { return false; }
+  /// Whether the task has lately had its share of the rank, so that others should go first.
+  virtual bool gives_way(double /*now*/) const { return false; }
 
   // The rest is called from inside the task.
   Tally& tally() const { return tally_; }
@@ -80,7 +111,7 @@ class Task {
     } catch (const Cancelled&) {
       throw;
     } catch (...) {
-      host_.fail(std::current_exception());
+      fail();
     }
     throw Cancelled{};
   }
@@ -90,18 +121,32 @@ class Task {
   /// Called when `run` has ended, in whatever way.
   virtual void hang_up() = 0;
 
+  bool is_alarmed() const { return alarm().load(std::memory_order_relaxed); }
+  bool is_held_up() const { return host_.is_held_up; }
+  void count_arrival() {
+    ++tally_.arrivals;
+    host_.has_urgent_news = true;
+  }
+
  private:
   void live();
   void sleep(State reason);
+  /// Fails the pipeline with the exception that is being handled.
+  void fail();
+  /// Returns whether the task was away.
+  bool go(bool is_away) { return host_.deputy != nullptr && tell_deputy(is_away); }
+  bool tell_deputy(bool is_away);
 
   Host& host_;
+  Role role_;
+  std::size_t stage_;
   Tally& tally_;
-  bool is_anchor_;
   State state_ = State::ready;
   bool is_awake_ = true;
   bool is_cancelled_ = false;
+  bool is_away_ = false;
   double resumed_at_ = 0;
-  double suspended_at_ = 0;
+  double counted_until_ = 0;
   double ran_ = 0;
   Fiber fiber_;
 };

@@ -1,125 +1,187 @@
-// Makes a rank's tasks, and the links between them. A segment is the stretch from one anchor to the
-// next, with the maps between them, if any.
-
-#include <granule/stream/engine/engine.hpp>
-#include <granule/stream/engine/plan.hpp>
+#include <granule/stream/engine/wiring.hpp>
 
 namespace granule::stream::engine {
-namespace {
 
-constexpr std::uint64_t control_link = 0;
+using channel::Role;
+using Standing = Helper::Standing;
 
-// Links are numbered by the stage that their segment starts with.
-std::uint64_t link_to_worker(std::size_t first) { return 2 * first + 1; }
-std::uint64_t link_to_anchor(std::size_t first) { return 2 * first + 2; }
-
-// A rank with an earlier anchor does not help a segment's maps. That anchor may block, for input or
-// on the pipeline's own output, and would then hold up items that it has already written.
-bool can_help(std::span<const int> homes, std::size_t first, int rank) {
-  return std::ranges::count(homes.first(first + 1), rank) == 0;
+Wiring::Wiring(const Plan& plan, const Group& group, channel::Hub* hub,
+               const ChannelOptions& options, std::span<Tally> tallies, Task::Host& host,
+               Scheduler& scheduler)
+    : plan_(plan),
+      group_(group),
+      hub_(hub),
+      options_(options),
+      tallies_(tallies),
+      host_(host),
+      scheduler_(scheduler),
+      homes_(plan.homes),
+      fitness_(plan.ranks),
+      chains_(homes_.size()),
+      scanners_(homes_.size()),
+      anchors_(homes_.size()),
+      deliveries_(homes_.size()) {
+  std::size_t sink = homes_.size() - 1;
+  for (std::size_t first = 0; first != sink; first = anchor_after(first)) {
+    std::size_t maps = anchor_after(first) - first - 1;
+    chains_[first].emplace(plan.stages.subspan(first + 1, maps), tallies.subspan(first + 1, maps));
+    add_anchor(first, nullptr);
+  }
+  add_anchor(sink, nullptr);
+  for (std::size_t first = 0; first != sink; first = anchor_after(first)) wire_segment(first);
 }
 
-}  // namespace
-
-Shipment Engine::shipment(int to, std::uint64_t link, const ItemType& type, channel::Role role,
-                          std::size_t sharers) {
-  ChannelOptions options = options_.channel;
-  options.memory_limit /= sharers;
-  return {hub_->outlet(group_.address_of(to), link), type, channel::Window(role, options)};
+void Wiring::move(std::size_t stage, int to) {
+  int from = std::exchange(homes_[stage], to);
+  std::size_t first = anchor_before(stage);
+  Link luggage = connect(from, to, stage, Role::standalone);
+  Link relay = connect(from, to, stage - 1, Role::standalone);
+  if (auto leaver = std::static_pointer_cast<Scan>(std::exchange(anchors_[stage], nullptr))) {
+    leaver->leave({{luggage.delivery, luggage.delivery->outlet()}, relay.delivery});
+  }
+  add_anchor(stage, luggage.inlet);
+  if (Anchor* successor = anchor(stage)) successor->input->add({.inlets = {relay.inlet}});
+  wire_segment(first);
+  wire_segment(stage);
 }
 
-std::shared_ptr<channel::Inlet> Engine::inlet(int from, std::uint64_t link) {
-  return hub_->inlet(group_.address_of(from), link);
+void Wiring::set_fitness(std::span<const Fitness> fitness) {
+  std::ranges::copy(fitness, fitness_.begin());
+  scheduler_.wake_all();
 }
 
-void Engine::wire() {
-  Anchor* head = nullptr;
-  std::size_t first = 0;
-  for (std::size_t index = 0; index < stages_.size(); ++index) {
-    if (homes_[index] == anywhere) continue;
-    std::unique_ptr<Anchor> anchor;
-    if (homes_[index] == group_.rank()) {
-      Task::Host& host = *this;
-      anchor = std::make_unique<Anchor>(host, stages_[index], control_.tallies_[index],
-                                        options_.stack_size);
+double Wiring::fullness(std::size_t stage) const {
+  double sum = 0;
+  int count = 0;
+  for (const auto& link : deliveries_[stage]) {
+    std::shared_ptr<Delivery> delivery = link.lock();
+    double fullness = delivery != nullptr ? delivery->fullness() : 0;
+    sum += fullness;
+    count += fullness > 0 ? 1 : 0;
+  }
+  return sum / std::max(count, 1);
+}
+
+void Wiring::Link::add_to(Intake& intake) const {
+  if (inlet != nullptr) intake.inlets.push_back(inlet);
+  if (tray != nullptr) intake.trays.push_back(tray);
+}
+
+std::size_t Wiring::anchor_before(std::size_t stage) const {
+  do --stage;
+  while (homes_[stage] == anywhere);
+  return stage;
+}
+
+std::size_t Wiring::anchor_after(std::size_t stage) const {
+  do ++stage;
+  while (homes_[stage] == anywhere);
+  return stage;
+}
+
+// A rank with an earlier anchor that may block can help only if a deputy would pass its items on,
+// to a helper that is free of that risk.
+std::vector<Helper> Wiring::helpers_after(std::size_t first) const {
+  if (chains_[first]->is_empty()) return {};
+  auto standing_of = [&](int rank) {
+    if (plan_.first_blocker[rank] < first) return Standing::behind;
+    for (std::size_t map = first + 1; homes_[map] == anywhere; ++map) {
+      if (plan_.stages[map].starting_rank == rank) return Standing::starting_rank;
     }
-    if (index > 0) wire_segment(first, index, head, anchor.get());
-    first = index;
-    head = anchor.get();
-    if (anchor != nullptr) tasks_.push_back(std::move(anchor));
+    return std::ranges::count(homes_, rank) == 0 ? Standing::spare : Standing::shared;
+  };
+  std::vector<Helper> helpers;
+  for (int rank = 0; rank < plan_.ranks; ++rank) {
+    if (rank != homes_[first]) helpers.push_back({nullptr, rank, standing_of(rank)});
   }
-  sink_ = head;
-  wire_control();
+  std::ranges::stable_sort(helpers, {}, &Helper::standing);
+  auto is_behind = [](const Helper& helper) { return helper.standing == Standing::behind; };
+  if (!plan_.has_deputies || std::ranges::all_of(helpers, is_behind)) {
+    std::erase_if(helpers, is_behind);
+  }
+  return helpers;
 }
 
-Dispatcher::Workers Engine::links_to_workers(std::size_t first) {
-  Dispatcher::Workers workers;
-  for (int rank = 0; rank < group_.size(); ++rank) {
-    if (!can_help(homes_, first, rank)) continue;
-    bool is_spare = std::ranges::count(homes_, rank) == 0;
-    auto& peers = is_spare ? workers.on_spare_ranks : workers.on_later_anchors_ranks;
-    peers.push_back(shipment(rank, link_to_worker(first), *stages_[first].output,
-                             channel::Role::to_worker, group_.size() - 1));
+Wiring::Link Wiring::connect(int from, int to, std::size_t stage, Role role, std::size_t sharers) {
+  std::uint64_t number = next_link_++;
+  const ItemType& type = *plan_.stages[stage].output;
+  Link link;
+  if (from != group_.rank()) {
+    if (to == group_.rank()) link.inlet = hub_->inlet(group_.address_of(from), number);
+    return link;
   }
-  return workers;
+  if (to == from) {
+    link.delivery = link.tray = std::make_shared<Tray>(type, sharers > 1);
+  } else {
+    ChannelOptions options = options_;
+    options.memory_limit /= sharers;
+    std::shared_ptr<channel::Outlet> outlet = hub_->outlet(group_.address_of(to), number);
+    bool is_for_move = role == Role::standalone;
+    outlet->set_up(type.id(), channel::Window(role, options),
+                   is_for_move ? nullptr : &tallies_[stage].bytes_sent);
+    link.delivery = std::make_shared<Shipment>(outlet, type);
+    if (is_for_move) return link;
+  }
+  std::erase_if(deliveries_[stage], [](const auto& delivery) { return delivery.expired(); });
+  deliveries_[stage].push_back(link.delivery);
+  return link;
 }
 
-// `head` and `tail` run the stages `first` and `last`, and are null if those are on other ranks.
-void Engine::wire_segment(std::size_t first, std::size_t last, Anchor* head, Anchor* tail) {
-  std::span<Tally> tallies = std::span(control_.tallies_).subspan(first + 1, last - first - 1);
-  Chain maps(stages_.subspan(first + 1, tallies.size()), tallies);
-  const ItemType& raw = *stages_[first].output;
-  const ItemType& finished = *stages_[last - 1].output;
-  bool has_workers = !maps.is_empty();
-  auto helps = [&](int rank) { return has_workers && can_help(homes_, first, rank); };
-  std::size_t sharers = has_workers ? std::max(group_.size() - 1, 1) : 1;
+void Wiring::add_anchor(std::size_t stage, std::shared_ptr<channel::Inlet> luggage) {
+  if (homes_[stage] != group_.rank()) return;
+  const Stage& given = plan_.stages[stage];
+  std::shared_ptr<Anchor> anchor;
+  if (given.kind == Kind::scan) {
+    anchor = std::make_shared<Scan>(host_, given, stage, tallies_[stage], scanners_[stage],
+                                    std::move(luggage));
+  } else {
+    anchor = std::make_shared<FixedAnchor>(host_, given, stage, tallies_[stage]);
+  }
+  if (stage > 0) anchor->input.emplace(*anchor, *plan_.stages[stage - 1].output);
+  if (given.output != nullptr) {
+    anchor->output.emplace(*anchor, anchor->input ? &*anchor->input : nullptr, *chains_[stage],
+                           fitness_, group_.rank());
+  }
+  scheduler_.add(anchors_[stage] = anchor);
+}
 
-  std::shared_ptr<Tray> tray;
-  std::shared_ptr<Delivery> onward;
-  Task* writer = head;
-  if (head != nullptr || helps(group_.rank())) {
-    if (tail != nullptr) {
-      onward = tray = std::make_shared<Tray>(finished);
-    } else {
-      onward = std::make_shared<Shipment>(shipment(homes_[last], link_to_anchor(first), finished,
-                                                   channel::Role::to_stage, sharers));
+void Wiring::add_worker(std::size_t first, Worker::Links links) {
+  if (links.supply == nullptr) return;
+  scheduler_.add_worker(std::make_shared<Worker>(host_, first + 1, tallies_[first + 1],
+                                                 *plan_.stages[first].output, *chains_[first],
+                                                 std::move(links)));
+}
+
+void Wiring::wire_segment(std::size_t first) {
+  std::size_t last = anchor_after(first);
+  Routes routes{.helpers = helpers_after(first)};
+  std::size_t sharers = routes.helpers.size() + 1;
+  Intake intake;
+  auto link_to_tail = [&](int from) {
+    Link link = connect(from, homes_[last], last - 1, Role::to_stage, sharers);
+    link.add_to(intake);
+    return link.delivery;
+  };
+
+  routes.onward = link_to_tail(homes_[first]);
+  for (Helper& helper : routes.helpers) {
+    Link supply = connect(homes_[first], helper.rank, first, Role::to_worker, sharers);
+    Link rescue;
+    if (helper.standing == Standing::behind) {
+      int rescuer = routes.helpers.front().rank;
+      rescue = connect(helper.rank, rescuer, first, Role::to_worker, sharers);
+      add_worker(first, {rescue.inlet, link_to_tail(rescuer)});
     }
+    add_worker(first, {supply.inlet, link_to_tail(helper.rank), rescue.delivery});
+    helper.link = supply.delivery;
   }
 
-  if (head != nullptr) {
-    head->output.emplace(*head, head->input ? &*head->input : nullptr, std::move(maps), onward,
-                         has_workers ? links_to_workers(first) : Dispatcher::Workers{});
-  } else if (helps(group_.rank())) {
-    Task::Host& host = *this;
-    auto worker = std::make_unique<Worker>(host, tallies.front(), options_.stack_size,
-                                           inlet(homes_[first], link_to_worker(first)), raw,
-                                           std::move(maps), onward);
-    writer = workers_.emplace_back(worker.get());
-    tasks_.push_back(std::move(worker));
-  }
-
-  if (tail == nullptr) return;
-  std::vector<std::shared_ptr<channel::Inlet>> inlets;
-  for (int rank = 0; rank < group_.size(); ++rank) {
-    bool delivers = helps(rank) || rank == homes_[first];
-    if (delivers && rank != group_.rank()) inlets.push_back(inlet(rank, link_to_anchor(first)));
-  }
-  tail->input.emplace(*tail, finished, std::move(inlets), tray);
-  if (tray == nullptr) return;
-  tray->writer = writer;
-  tray->reader = writer->next_on_rank = tail;
-  tray->collector = &*tail->input;
-  tail->tally().is_called_while_starved = true;
-  if (head != nullptr) tail->tally().caller = &head->tally();
-}
-
-void Engine::wire_control() {
-  if (sink_ == nullptr) {
-    control_outlet_ = hub_->outlet(group_.address_of(homes_.back()), control_link);
-    return;
-  }
-  for (int rank = 0; rank < group_.size(); ++rank) {
-    if (rank != group_.rank()) control_inlets_.push_back(inlet(rank, control_link));
+  Anchor* head = anchor(first);
+  if (head != nullptr) head->output->add(std::move(routes));
+  if (Anchor* tail = anchor(last)) {
+    tail->input->add(std::move(intake));
+    tail->tally().is_called_while_starved = true;
+    tail->tally().caller = head != nullptr ? &head->tally() : nullptr;
   }
 }
 

@@ -2,41 +2,47 @@
 
 namespace granule::stream::engine {
 
-Worker::Worker(Host& host, Tally& tally, std::size_t stack_size,
-               std::shared_ptr<channel::Inlet> inlet, const ItemType& type, Chain maps,
-               std::shared_ptr<Delivery> onward)
-    : Task(host, tally, false, stack_size),
-      inlet_(std::move(inlet)),
-      type_(type),
-      maps_(std::move(maps)),
-      onward_(std::move(onward)) {}
+Worker::Worker(Host& host, std::size_t stage, Tally& tally, const ItemType& type, Chain& maps,
+               Links links)
+    : Task(host, Role::worker, stage, tally), type_(type), maps_(maps), links_(std::move(links)) {
+  links_.onward->set_writer(*this);
+}
 
 void Worker::run() {
-  auto has_parcel = [&] { return inlet_->next_position() != channel::Inlet::nothing; };
-  while (wait(State::starved, [&] { return has_parcel() || inlet_->is_drained(); }) &&
+  auto has_parcel = [&] { return inlet().next_position() != channel::Inlet::nothing; };
+  while (wait(State::starved, [&] { return has_parcel() || inlet().is_drained(); }) &&
          has_parcel()) {
     work_on_parcel();
     yield();
   }
-  onward_->close();
+  links_.onward->close(Farewell::orderly);
+  if (links_.rescue != nullptr) links_.rescue->close(Farewell::orderly);
+}
+
+Delivery* Worker::way_out() const {
+  Delivery* way = (is_held_up() ? links_.rescue : links_.onward).get();
+  return way != nullptr && way->has_room() ? way : nullptr;
 }
 
 void Worker::work_on_parcel() {
-  Consumer& entrance = maps_.start(*onward_);
   double start = clock();
-  bool stays_here = onward_->outlet() == nullptr;
-  for (std::uint64_t position = inlet_->take().first; inlet_->items_left() > 0; ++position) {
-    if (!onward_->is_open() || alarm().load(std::memory_order_relaxed)) {
-      wait(State::blocked, [&] { return onward_->has_room(); });
-      onward_->open(position);
-    }
-    type_.get_into(*inlet_, entrance);
-    if (stays_here && !onward_->is_open() && inlet_->items_left() > 0) yield();
+  std::uint64_t position = inlet().take().first;
+  while (inlet().items_left() > 0) {
+    Delivery* way = nullptr;
+    wait(State::blocked, [&] { return (way = way_out()) != nullptr; });
+    Consumer& entrance = way == links_.onward.get() ? maps_.start(*way, nullptr) : *way;
+    way->open(position);
+    do {
+      type_.get_into(inlet(), entrance);
+      ++position;
+    } while (inlet().items_left() > 0 && way->is_open() && !is_alarmed());
+    way->flush();
+    if (way->outlet() == nullptr && inlet().items_left() > 0) yield();
   }
-  onward_->flush();
   parcel_time_ = clock() - start;
-  inlet_->release(parcel_time_);
-  tally().starved += inlet_->take_fetching_time();
+  parcel_ended_at_ = platform::now();
+  inlet().release(parcel_time_);
+  tally().starved += inlet().take_fetching_time();
 }
 
 }  // namespace granule::stream::engine

@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cmath>
+#include <granule/stream/balance/pace.hpp>
+#include <utility>
+
+namespace granule::stream::engine {
+namespace {
+
+constexpr double least_item_time = 1e-9;
+constexpr int least_spells = 3;
+constexpr double most_spells = 120;
+constexpr double least_shift = 1.3;
+constexpr double longest_hiccup = 0.3;
+// The times of items can have heavy tails, and every spell is another chance to be fooled.
+constexpr double errors_to_be_certain = 8;
+constexpr int votes_to_be_certain = 16;
+
+}  // namespace
+
+void Pace::Sums::add(const Sums& more, double weight) {
+  spells += weight * more.spells;
+  items += weight * more.items;
+  seconds += weight * more.seconds;
+  squares += weight * more.squares;
+}
+
+double Pace::Sums::deviation() const {
+  double guess = std::sqrt(std::max(squares - seconds * mean(), 0.0) / (spells - 1));
+  return guess * (1 + 4 / (spells - 1));  // A few spells may well be more alike than the rest.
+}
+
+bool Pace::has_level() const { return settled_.spells >= least_spells; }
+
+double Pace::error() const { return settled_.deviation() / std::sqrt(settled_.items) / level(); }
+
+bool Pace::is_shift_certain(double now) const {
+  if (votes_ < least_spells || now - shifting_since_ < longest_hiccup) return false;
+  double error = settled_.deviation() / std::sqrt(shifting_.items);
+  return votes_ >= votes_to_be_certain ||
+         std::abs(shifting_.mean() - level()) > errors_to_be_certain * error;
+}
+
+bool Pace::add(double items, double seconds, double now) {
+  seen_at_ = now;
+  // The first spell pays for setting up, and for cold caches.
+  if (!std::exchange(is_warm_, true)) return false;
+  seconds = std::max(seconds, items * least_item_time);
+  Sums spell{1, items, seconds, seconds * seconds / items};
+  if (!has_level()) {
+    if (!has_spells()) since_ = now;
+    settled_.add(spell);
+    return has_level();
+  }
+
+  if (votes_ == 0) shifting_since_ = now;
+  bool is_rising = (votes_ > 0 ? shifting_ : spell).mean() > level();
+  double shift = is_rising ? spell.mean() / level() : level() / spell.mean();
+  votes_ = std::max(votes_ + (shift > least_shift ? 1 : -1), 0);
+  shifting_.add(spell);
+  if (is_shift_certain(now)) {
+    settled_ = std::exchange(shifting_, {});
+    since_ = shifting_since_;
+    votes_ = 0;
+    return true;
+  }
+  if (votes_ == 0) settled_.add(std::exchange(shifting_, {}));
+  if (settled_.spells > most_spells) settled_.add(settled_, most_spells / settled_.spells - 1);
+  return false;
+}
+
+}  // namespace granule::stream::engine

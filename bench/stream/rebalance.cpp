@@ -77,7 +77,7 @@ Run run(stream::Flow<int> flow) {
 void recover(bool is_scan, double seconds) {
   int span = std::max(10, static_cast<int>(0.2 / seconds));
   int change = 2 * span;
-  int items = change + 2 * span + static_cast<int>(1 / seconds);
+  int items = change + 3 * span + static_cast<int>(1 / seconds);
   Work work =
       sleeping([=](int n) { return n >= change && own_rank() == 1 ? 5 * seconds : seconds; });
   auto paced = source(items, sleeping(seconds));

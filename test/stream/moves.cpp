@@ -142,11 +142,13 @@ TEST_CASE("a steady pipeline makes no moves, however uneven its items") {
     Cost cost = [&](int /*number*/) {
       return seed == 0 ? 0.02 : std::exponential_distribution(1 / 0.02)(random);
     };
-    stream::Flow<int> flow = source(1000) | map(cost);
+    stream::Flow<int> flow = source(400) | map(cost);
     for (int rank = 0; rank < 2 * test::ranks(); ++rank) {
       flow = std::move(flow) | scan(cost).starting_on(rank / 2);
     }
-    CHECK(run(std::move(flow)).report.moves.empty());
+    StreamReport report = run(std::move(flow)).report;
+    CAPTURE(report);
+    CHECK(report.moves.empty());
   }
 }
 

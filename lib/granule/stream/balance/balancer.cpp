@@ -16,6 +16,8 @@ constexpr double search_interval = 50e-3;
 constexpr double share_for_searching = 0.002;
 constexpr double seconds_per_byte = 1 / 8e9;
 constexpr double closing_time = 10;
+constexpr double least_time_to_drain = 1;
+constexpr double items_to_drain = 100;
 
 constexpr double slowness_to_report = 2;
 constexpr double slowness_to_shun = 2.5;
@@ -61,6 +63,10 @@ void Balancer::observe(int rank, const Sample& sample, double now) {
   for (std::size_t stage = 0; stage < homes_.size(); ++stage) {
     Reading& known = readings_[rank][stage];
     Reading change = sample.stages[stage] - known;
+    if (change.has_ended && !known.has_ended) {
+      // The rest of the stream may be no more than is in the links, and not worth a move.
+      next_search_at_ = now + std::max(least_time_to_drain, items_to_drain * costs_.most_work());
+    }
     // Time that was spent on an unfinished item counts with the next.
     double busy = change.items > 0 ? sample.stages[stage].busy : known.busy;
     known = sample.stages[stage];
@@ -80,7 +86,6 @@ void Balancer::observe(int rank, const Sample& sample, double now) {
 
 void Balancer::heed(const Costs::Finding& finding, double now) {
   refinements_ = 0;
-  next_search_at_ = now;
   for (auto& [stage, shares] : shares_) {
     if (!costs_.matters(stage)) continue;
     shares.watch(finding.blames_rank ? cause::slow_rank : cause::heavy_stage, now);

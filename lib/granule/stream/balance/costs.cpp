@@ -186,6 +186,10 @@ double Costs::bytes_out(std::size_t stage) const {
   return bytes * stages_[stage + 1].flow;
 }
 
+double Costs::most_work() const {
+  return std::ranges::max_element(stages_, {}, &StageCosts::work)->work;
+}
+
 double Costs::least_slowness() const {
   std::optional<double> least;
   for (const RankCosts& rank : ranks_) {

@@ -44,6 +44,9 @@ class Costs {
   double doubt(std::size_t stage) const;
   double bytes_out(std::size_t stage) const;
 
+  /// The seconds for an item of the stage that takes longest over one.
+  double most_work() const;
+
   /// 1 or more.
   double slowness(int rank) const { return ranks_[rank].slowness; }
   /// The least of the ranks that have been timed.

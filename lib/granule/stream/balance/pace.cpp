@@ -10,6 +10,7 @@ constexpr double least_item_time = 1e-9;
 constexpr int least_spells = 3;
 constexpr double most_spells = 120;
 constexpr double least_shift = 1.3;
+constexpr double plain_shift = 3;
 constexpr double longest_hiccup = 0.3;
 // The times of items can have heavy tails, and every spell is another chance to be fooled.
 constexpr double errors_to_be_certain = 8;
@@ -29,12 +30,11 @@ double Pace::Sums::deviation() const {
   return guess * (1 + 4 / (spells - 1));  // A few spells may well be more alike than the rest.
 }
 
-bool Pace::has_level() const { return settled_.spells >= least_spells; }
-
 double Pace::error() const { return settled_.deviation() / std::sqrt(settled_.items) / level(); }
 
 bool Pace::is_shift_certain(double now) const {
-  if (votes_ < least_spells || now - shifting_since_ < longest_hiccup) return false;
+  int least_votes = shifting_.mean() > plain_shift * level() ? 2 : least_spells;
+  if (votes_ < least_votes || now - shifting_since_ < longest_hiccup) return false;
   double error = settled_.deviation() / std::sqrt(shifting_.items);
   return votes_ >= votes_to_be_certain ||
          std::abs(shifting_.mean() - level()) > errors_to_be_certain * error;
@@ -49,7 +49,7 @@ bool Pace::add(double items, double seconds, double now) {
   if (!has_level()) {
     if (!has_spells()) since_ = now;
     settled_.add(spell);
-    return has_level();
+    return has_level_ = settled_.spells >= least_spells;
   }
 
   if (votes_ == 0) shifting_since_ = now;

@@ -9,7 +9,7 @@ class Pace {
   /// Adds a spell of one or more whole items that ended at `now`. Returns whether the level is new.
   bool add(double items, double seconds, double now);
 
-  bool has_level() const;
+  bool has_level() const { return has_level_; }
   /// Whether `latest` means anything.
   bool has_spells() const { return settled_.spells > 0; }
   double level() const { return settled_.mean(); }
@@ -44,6 +44,7 @@ class Pace {
   double since_ = 0;
   double seen_at_ = 0;
   bool is_warm_ = false;
+  bool has_level_ = false;
 };
 
 }  // namespace granule::stream::engine

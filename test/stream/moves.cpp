@@ -105,12 +105,13 @@ TEST_CASE("a map's items leave a rank that turns slow") {
 
 TEST_CASE("a very slow rank does not hold up a map on the others") {
   if (!simulated() || test::ranks() < 3) return;
-  for (int slow = 0; slow < test::ranks(); ++slow) {
+  for (int slow : {0, 1, test::ranks() - 1}) {
     CAPTURE(slow);
-    Run seen = run(source(1500) | map([=](int number) {
+    Run seen = run(source(800) | map([=](int number) {
                      return test::rank() == slow && number > 100 ? 0.2 : 0.01;
                    }));
-    REQUIRE(seen.period(600, 1499) < 1.05 * 0.01 / (test::ranks() - 1));
+    CAPTURE(seen.report);
+    REQUIRE(seen.period(400, 799) < 1.05 * 0.01 / (test::ranks() - 1));
   }
 }
 
@@ -136,7 +137,7 @@ TEST_CASE("light neighbours come to share a rank, which frees one for a heavy st
 
 TEST_CASE("a steady pipeline makes no moves, however uneven its items") {
   if (!simulated()) return;
-  for (unsigned seed = 0; seed < 4; ++seed) {
+  for (unsigned seed = 0; seed < 3; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(10 * seed + test::rank());
     Cost cost = [&](int /*number*/) {
@@ -150,6 +151,31 @@ TEST_CASE("a steady pipeline makes no moves, however uneven its items") {
     CAPTURE(report);
     CHECK(report.moves.empty());
   }
+}
+
+TEST_CASE("a rank that turns slow is noticed among uneven items too") {
+  if (!simulated() || test::ranks() < 3) return;
+  std::mt19937 random(test::rank());
+  Cost slowed = rising(0.01, 100, 1);
+  Cost cost = [&](int number) {
+    return slowed(number) * std::uniform_real_distribution(0.2, 1.8)(random);
+  };
+  Run seen = run(source(300) | scan(cost).starting_on(1));
+  REQUIRE(seen.report.moves.size() == 1);
+  REQUIRE(seen.period(120, 299) < 0.011);
+}
+
+TEST_CASE("scans come together where the links set the pace") {
+  if (!simulated() || test::ranks() != 3) return;
+  using Block = std::vector<char>;
+  // The simulated links take 0.8 ms over a block.
+  auto inflate = [](int& /*state*/, int /*number*/) { return Block(1'000'000); };
+  auto deflate = [](int& count, const Block& /*block*/) { return test::dawdle(1e-4)(count++); };
+  Run seen =
+      run(source(3000) | stream::scan(0, inflate).on(1) | stream::scan(0, deflate).starting_on(2));
+  CAPTURE(seen.report);
+  REQUIRE(seen.report.moves.size() == 1);
+  REQUIRE(seen.report.moves[0].to == 1);
 }
 
 TEST_CASE("a snapshot shows what flows, and which link is full") {

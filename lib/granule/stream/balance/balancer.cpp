@@ -14,7 +14,6 @@ constexpr double errors_of_margin = 2;
 
 constexpr double search_interval = 50e-3;
 constexpr double share_for_searching = 0.002;
-constexpr double seconds_per_byte = 1 / 8e9;
 constexpr double closing_time = 10;
 constexpr double least_time_to_drain = 1;
 constexpr double items_to_drain = 100;
@@ -30,6 +29,14 @@ Reading operator-(Reading later, const Reading& earlier) {
   later.busy -= earlier.busy;
   later.arrivals -= earlier.arrivals;
   return later;
+}
+
+std::vector<std::uint32_t> item_types(const Plan& plan) {
+  std::vector<std::uint32_t> types;
+  types.reserve(plan.stages.size());
+  for (const Stage& stage : plan.stages)
+    types.push_back(stage.output != nullptr ? stage.output->id() : 0);
+  return types;
 }
 
 const char* cause_of_move(const Workload& workload, std::size_t stage, int to) {
@@ -48,7 +55,8 @@ const char* cause_of_move(const Workload& workload, std::size_t stage, int to) {
 
 Balancer::Balancer(const Plan& plan)
     : plan_(plan),
-      costs_(plan.stages.size(), plan.ranks),
+      costs_(item_types(plan), plan.ranks),
+      network_(plan.ranks),
       homes_(plan.homes),
       fitness_(plan.ranks),
       readings_(plan.ranks, std::vector<Reading>(plan.stages.size())),
@@ -72,6 +80,7 @@ void Balancer::observe(int rank, const Sample& sample, double now) {
     known = sample.stages[stage];
     known.busy = busy;
 
+    network_.add(rank, change);
     if (change.arrivals > 0) scans_.at(stage).underway -= static_cast<int>(change.arrivals);
     if (homes_[stage] == anywhere) {
       shares_.at(stage).add(rank, static_cast<double>(change.items), now);
@@ -104,6 +113,7 @@ Bulletin Balancer::decide(double now) {
   Bulletin bulletin;
   if (plan_.rebalances) {
     costs_.forgive(now);
+    if (network_.review(now)) refinements_ = 0;
     improve_placement(now);
     for (auto& [stage, shares] : shares_) {
       if (auto move = shares.conclude(now)) moves_.push_back(*move);
@@ -129,8 +139,9 @@ void Balancer::order(std::size_t stage, int to, const char* cause, double now) {
 Workload Balancer::workload(double now) const {
   Workload workload;
   for (std::size_t stage = 0; stage < homes_.size(); ++stage) {
-    workload.stages.push_back({costs_.seconds(stage), costs_.bytes_out(stage) * seconds_per_byte,
-                               homes_[stage], scans_.contains(stage) && !costs_.has_ended(stage)});
+    workload.stages.push_back({costs_.seconds(stage),
+                               costs_.bytes_out(stage) * network_.seconds_per_byte(), homes_[stage],
+                               scans_.contains(stage) && !costs_.has_ended(stage)});
   }
   for (int rank = 0; rank < plan_.ranks; ++rank) {
     auto& offer = workload.ranks.emplace_back(Workload::RankOffer{costs_.slowness(rank)});

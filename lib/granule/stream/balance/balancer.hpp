@@ -1,6 +1,7 @@
 #pragma once
 
 #include <granule/stream/balance/costs.hpp>
+#include <granule/stream/balance/network.hpp>
 #include <granule/stream/balance/shares.hpp>
 #include <granule/stream/engine/plan.hpp>
 
@@ -36,6 +37,7 @@ class Balancer {
 
   const Plan& plan_;
   Costs costs_;
+  Network network_;
   std::vector<int> homes_;
   std::vector<Fitness> fitness_;
   /// By rank and stage: what the costs have been told.

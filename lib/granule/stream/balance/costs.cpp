@@ -7,6 +7,7 @@ namespace granule::stream::engine {
 namespace {
 
 constexpr double least_surprise = 1.5;
+constexpr double errors_to_be_surprised = 5;
 // An item's handling takes about this long, and depends on where the neighbours are.
 constexpr double handling_time = 0.2e-6;
 constexpr double least_time_that_matters = 10 * handling_time;
@@ -16,6 +17,10 @@ constexpr double growth_of_sentence = 3;
 
 }  // namespace
 
+Costs::Costs(std::span<const std::uint32_t> types, int ranks) : ranks_(ranks) {
+  for (std::uint32_t type : types) stages_.emplace_back().item_type = type;
+}
+
 std::optional<Costs::Finding> Costs::observe(std::size_t stage, int rank, const Reading& change,
                                              double now) {
   if (change.has_ended) ended_ = std::max(ended_, stage + 1);
@@ -23,21 +28,35 @@ std::optional<Costs::Finding> Costs::observe(std::size_t stage, int rank, const 
   if (change.items == 0) return std::nullopt;
   StageCosts& costs = stages_[stage];
   Pace& pace = costs.paces[rank];
-  bool is_new = pace.add(static_cast<double>(change.items), change.busy, now);
+  pace.add(static_cast<double>(change.items), change.busy, now);
   if (!pace.has_level()) return std::nullopt;
-
   costs.is_timed = true;
-  costs.error = pace.error();
   if (costs.work == 0) costs.work = pace.level() / slowness(rank);
+  return judge(stage, rank, now);
+}
+
+std::optional<Costs::Finding> Costs::judge(std::size_t stage, int rank, double now) {
+  StageCosts& costs = stages_[stage];
+  const Pace& pace = costs.paces.at(rank);
   double surprise = pace.level() / expected(stage, rank);
   bool is_weighty = matters(stage, std::max(pace.level(), expected(stage, rank)));
   if (is_weighty) ranks_[rank].timed_at = now;
+
   if (is_weighty && std::max(surprise, 1 / surprise) >= least_surprise) {
-    return is_rank_to_blame(stage, rank, surprise) ? blame_rank(stage, rank, surprise)
-                                                   : blame_stage(stage, rank, surprise);
+    double error =
+        std::max(pace.spread(), costs.spread) * std::sqrt(1 / pace.items() + 1 / costs.evidence);
+    if (std::abs(std::log(surprise)) > errors_to_be_surprised * error) {
+      return is_rank_to_blame(stage, rank, surprise) ? blame_rank(stage, rank, surprise)
+                                                     : blame_stage(stage, rank, surprise);
+    }
+    if (pace.items() < costs.evidence) return std::nullopt;  // More items will tell.
+  } else if (costs.suspect && costs.suspect->rank != rank) {
+    costs.suspect.reset();
   }
-  if (is_new && costs.suspect && costs.suspect->rank != rank) costs.suspect.reset();
-  costs.work *= 1 + (surprise - 1) / static_cast<double>(costs.paces.size());
+  auto copies = static_cast<double>(costs.paces.size());
+  costs.work *= 1 + (surprise - 1) / copies;
+  costs.spread += (pace.spread() - costs.spread) / copies;
+  costs.evidence = pace.items();
   return std::nullopt;
 }
 
@@ -123,6 +142,7 @@ Costs::Finding Costs::blame_stage(std::size_t stage, int rank, double surprise) 
   StageCosts& costs = stages_[stage];
   Finding finding{stage, rank, false};
   costs.work *= surprise;
+  costs.evidence = costs.paces.at(rank).items();
   std::erase_if(costs.paces, [&](const auto& entry) { return entry.first != rank; });
   if (auto suspect = std::exchange(costs.suspect, std::nullopt); suspect && surprise > 1) {
     finding.acquitted = suspect->rank;
@@ -174,15 +194,17 @@ double Costs::seconds(std::size_t stage) const {
 double Costs::doubt(std::size_t stage) const {
   const StageCosts& costs = stages_[stage];
   if (has_ended(stage)) return 0;
-  return seconds(stage) * std::hypot(costs.error, costs.flow_error) + handling_time * costs.flow;
+  return seconds(stage) * std::hypot(costs.spread / std::sqrt(costs.evidence), costs.flow_error) +
+         handling_time * costs.flow;
 }
 
-// Items that have never left their rank may be as large as any.
+// Items that have never left their rank are taken to be like others of their type.
 double Costs::bytes_out(std::size_t stage) const {
   if (has_ended(stage) || stage + 1 == stages_.size()) return 0;
   double bytes = stages_[stage].item_bytes;
-  if (bytes == 0)
-    bytes = std::ranges::max_element(stages_, {}, &StageCosts::item_bytes)->item_bytes;
+  for (const StageCosts& other : stages_) {
+    if (bytes == 0 && other.item_type == stages_[stage].item_type) bytes = other.item_bytes;
+  }
   return bytes * stages_[stage + 1].flow;
 }
 

@@ -23,7 +23,8 @@ class Costs {
     std::optional<int> acquitted;
   };
 
-  Costs(std::size_t stages, int ranks) : stages_(stages), ranks_(ranks) {}
+  /// `types` tells apart the types of the items that the stages write.
+  Costs(std::span<const std::uint32_t> types, int ranks);
 
   /// `change` is what the stage has done on the rank since the last call.
   std::optional<Finding> observe(std::size_t stage, int rank, const Reading& change, double now);
@@ -59,9 +60,11 @@ class Costs {
   };
 
   struct StageCosts {
-    /// Seconds for each of its items, or 0 if unknown; and the relative error of that.
+    /// Seconds for each of its items, or 0 if unknown.
     double work = 0;
-    double error = 0;
+    /// How many items that rests on, and their `Pace::spread`.
+    double evidence = 1;
+    double spread = 0;
     bool is_timed = false;
     std::map<int, Pace> paces;
     std::optional<Suspect> suspect;
@@ -72,6 +75,7 @@ class Costs {
     /// Its items for each of the source's, and the relative error of that.
     double flow = 1;
     double flow_error = 0;
+    std::uint32_t item_type = 0;
     /// 0 until it has sent some to another rank.
     double item_bytes = 0;
   };
@@ -88,6 +92,7 @@ class Costs {
     int agreeing = 0;
   };
 
+  std::optional<Finding> judge(std::size_t stage, int rank, double now);
   void count_items(std::size_t stage, const Reading& change);
   bool matters(std::size_t stage, double item_time) const;
   double expected(std::size_t stage, int rank) const;

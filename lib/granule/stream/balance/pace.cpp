@@ -14,7 +14,8 @@ constexpr double plain_shift = 3;
 constexpr double longest_hiccup = 0.3;
 // The times of items can have heavy tails, and every spell is another chance to be fooled.
 constexpr double errors_to_be_certain = 8;
-constexpr int votes_to_be_certain = 16;
+// With so many, it no longer counts how much the old level varied.
+constexpr int many_votes = 16;
 
 }  // namespace
 
@@ -30,42 +31,47 @@ double Pace::Sums::deviation() const {
   return guess * (1 + 4 / (spells - 1));  // A few spells may well be more alike than the rest.
 }
 
-double Pace::error() const { return settled_.deviation() / std::sqrt(settled_.items) / level(); }
-
 bool Pace::is_shift_certain(double now) const {
-  int least_votes = shifting_.mean() > plain_shift * level() ? 2 : least_spells;
-  if (votes_ < least_votes || now - shifting_since_ < longest_hiccup) return false;
-  double error = settled_.deviation() / std::sqrt(shifting_.items);
-  return votes_ >= votes_to_be_certain ||
-         std::abs(shifting_.mean() - level()) > errors_to_be_certain * error;
+  bool is_plain = opening_.items == 1 && shifting_.mean() > plain_shift * level();
+  if (votes_ < (is_plain ? 2 : least_spells) || now - shifting_since_ < longest_hiccup)
+    return false;
+  double deviation = settled_.deviation();
+  if (votes_ >= many_votes) deviation = std::min(deviation, shifting_.deviation());
+  double error = deviation / std::sqrt(shifting_.items);
+  return std::abs(shifting_.mean() - level()) > errors_to_be_certain * error;
 }
 
-bool Pace::add(double items, double seconds, double now) {
+void Pace::add(double items, double seconds, double now) {
   seen_at_ = now;
   // The first spell pays for setting up, and for cold caches.
-  if (!std::exchange(is_warm_, true)) return false;
+  if (!std::exchange(is_warm_, true)) return;
   seconds = std::max(seconds, items * least_item_time);
   Sums spell{1, items, seconds, seconds * seconds / items};
   if (!has_level()) {
     if (!has_spells()) since_ = now;
     settled_.add(spell);
-    return has_level_ = settled_.spells >= least_spells;
+    has_level_ = settled_.spells >= least_spells;
+    return;
   }
 
-  if (votes_ == 0) shifting_since_ = now;
+  if (votes_ == 0) {
+    opening_ = spell;
+    shifting_since_ = now;
+  }
   bool is_rising = (votes_ > 0 ? shifting_ : spell).mean() > level();
-  double shift = is_rising ? spell.mean() / level() : level() / spell.mean();
-  votes_ = std::max(votes_ + (shift > least_shift ? 1 : -1), 0);
+  auto lies_far = [&](const Sums& sums) {
+    return (is_rising ? sums.mean() / level() : level() / sums.mean()) > least_shift;
+  };
   shifting_.add(spell);
+  votes_ = lies_far(shifting_) ? votes_ + (lies_far(spell) ? 1 : -1) : 0;
   if (is_shift_certain(now)) {
     settled_ = std::exchange(shifting_, {});
+    if (opening_.items > 1) settled_.add(opening_, -1);
     since_ = shifting_since_;
     votes_ = 0;
-    return true;
   }
   if (votes_ == 0) settled_.add(std::exchange(shifting_, {}));
   if (settled_.spells > most_spells) settled_.add(settled_, most_spells / settled_.spells - 1);
-  return false;
 }
 
 }  // namespace granule::stream::engine

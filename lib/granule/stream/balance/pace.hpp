@@ -6,8 +6,8 @@ namespace granule::stream::engine {
 /// which starts afresh when the time has shifted by more than chance or a hiccup would explain.
 class Pace {
  public:
-  /// Adds a spell of one or more whole items that ended at `now`. Returns whether the level is new.
-  bool add(double items, double seconds, double now);
+  /// Adds a spell of one or more whole items that ended at `now`.
+  void add(double items, double seconds, double now);
 
   bool has_level() const { return has_level_; }
   /// Whether `latest` means anything.
@@ -15,8 +15,10 @@ class Pace {
   double level() const { return settled_.mean(); }
   /// The level, or what it may be shifting to.
   double latest() const { return votes_ > 0 ? shifting_.mean() : level(); }
-  /// The level's standard error, as a fraction of it.
-  double error() const;
+  /// How many items the level rests on.
+  double items() const { return settled_.items; }
+  /// The standard deviation of one item's time, as a fraction of the level.
+  double spread() const { return settled_.deviation() / level(); }
   /// When the first spell of this level ended, and when the last spell did.
   double since() const { return since_; }
   double seen_at() const { return seen_at_; }
@@ -40,6 +42,8 @@ class Pace {
   /// The spells since one lay far from the level, and by how many those that did are in the lead.
   Sums shifting_;
   int votes_ = 0;
+  /// The first of them, which may have items from before the shift.
+  Sums opening_;
   double shifting_since_ = 0;
   double since_ = 0;
   double seen_at_ = 0;

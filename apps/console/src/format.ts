@@ -22,9 +22,13 @@ export function bytes(size: number): string {
 export function duration(seconds: number): string {
   if (seconds < 1) return `${figure(seconds * 1000)} ms`;
   if (seconds < 60) return `${figure(seconds)} s`;
-  const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return `${minutes} min ${Math.floor(seconds % 60)} s`;
-  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return stopwatch(seconds);
+}
+
+export function stopwatch(seconds: number): string {
+  const sixtieths = (value: number) => String(Math.floor(value % 60)).padStart(2, "0");
+  const hours = Math.floor(seconds / 3600);
+  return `${hours ? `${hours}:` : ""}${sixtieths(seconds / 60)}:${sixtieths(seconds)}`;
 }
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });

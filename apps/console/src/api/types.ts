@@ -135,7 +135,7 @@ export interface LogLine {
 export interface Counters {
   items: number;
   busy: number;
-  starved: number;
+
   blocked: number;
 }
 

@@ -8,6 +8,7 @@ import { focusSettings } from "./focus";
 
 export function Problems({ design: { rows, problems, isChecked } }: { design: Design }) {
   const route = rows.map(({ step }) => step);
+  const nameOf = (id: number) => rows.find(({ step }) => step.id === id)?.name;
   if (rows.length === 0) return null;
   if (problems.length === 0)
     return (
@@ -32,7 +33,8 @@ export function Problems({ design: { rows, problems, isChecked } }: { design: De
                 focusSettings();
               }}
             >
-              <strong>{rows.find((row) => row.step.id === step)?.name}</strong> {message}
+              {step !== undefined && <strong>{nameOf(step)}: </strong>}
+              {message}
             </button>
           </li>
         ))}

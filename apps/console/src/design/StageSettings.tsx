@@ -16,7 +16,6 @@ function Code({ row: { step, manifest } }: { row: Row }) {
   const isTrusted = sha256 ? sha256 === manifest?.sha256 : manifest?.served;
   return (
     <>
-      <h2>Code</h2>
       <p className="digest">
         <code>{url}</code>
         {sha256 && <small>SHA-256 {sha256}</small>}
@@ -59,7 +58,7 @@ export function StageSettings({ row, rows }: { row: Row; rows: Row[] }) {
       <p className="soft">{manifest?.description}</p>
       <Placement row={row} rows={rows} />
       <Parameters row={row} />
-      <Code row={row} />
+      <h2>Name and code</h2>
       <Field label="Name" help="For logs and the report">
         {(control) => (
           <TextInput
@@ -70,6 +69,7 @@ export function StageSettings({ row, rows }: { row: Row; rows: Row[] }) {
           />
         )}
       </Field>
+      <Code row={row} />
     </section>
   );
 }

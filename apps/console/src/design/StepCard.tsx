@@ -1,9 +1,10 @@
 import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import { TriangleAlert } from "lucide-react";
-import type { KeyboardEvent } from "react";
+import { useEffect, type KeyboardEvent } from "react";
 import type { Stage } from "../api/pipeline";
 import { changeStage, removeStep, select, useEditor } from "../draft/store";
 import type { Row } from "../draft/useDesign";
+import { useReveal } from "../flow/useReveal";
 import { counted } from "../format";
 import { KindIcon } from "../ui/KindIcon";
 import { Name } from "../ui/Name";
@@ -17,9 +18,18 @@ const summary = ({ parameters = {} }: Stage) =>
     .map(([name, value]) => `${name}: ${typeof value === "object" ? value.url : String(value)}`)
     .join(", ");
 
-export function StepCard({ data: { row, left, right } }: NodeProps<StepNode>) {
+export function StepCard(node: NodeProps<StepNode>) {
+  const { row, left, right } = node.data;
   const { step, name, manifest, problems } = row;
   const isSelected = useEditor(({ selected }) => selected === step.id);
+  const reveal = useReveal(node);
+  const isFollowed = isSelected && !node.dragging;
+  useEffect(() => {
+    if (!isFollowed) return undefined;
+    // After the canvas has fitted itself to the same edit.
+    const frame = requestAnimationFrame(reveal);
+    return () => cancelAnimationFrame(frame);
+  }, [isFollowed, reveal]);
 
   function onKeyDown({ key }: KeyboardEvent) {
     const neighbour = { ArrowLeft: left, ArrowRight: right }[key];
@@ -39,6 +49,7 @@ export function StepCard({ data: { row, left, right } }: NodeProps<StepNode>) {
         aria-description={problems.join(". ")}
         aria-pressed={isSelected}
         onKeyDown={onKeyDown}
+        onKeyUp={reveal}
         onClick={({ detail: clicks }) => {
           select(step.id);
           if (clicks === 0) focusSettings();

@@ -8,7 +8,7 @@ import type { DropLaneNode } from "./DropLane";
 import type { StepNode } from "./StepCard";
 
 const hostsOnOffer = 4;
-const fewestRows = 5;
+
 const cardHeight = 64;
 
 const hostOf = ({ step }: Row) => step.stage.host ?? anyHost;
@@ -22,7 +22,7 @@ function columnsFor(rows: Row[], hosts: Host[]): string[] {
 
 export function layOut(rows: Row[], hosts: Host[]) {
   const columns = columnsFor(rows, hosts);
-  const grid = makeGrid(columns, Math.max(rows.length, fewestRows), cardHeight);
+  const grid = makeGrid(columns, Math.max(rows.length, 1), cardHeight);
   const lanes = columns.map((host): DropLaneNode => ({
     ...grid.lane(host),
     type: "lane",

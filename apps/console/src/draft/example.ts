@@ -5,8 +5,8 @@ export const example: Pipeline = {
   name: "oil paint",
   stages: [
     { url: "decode.so", parameters: { video: "sample.mp4" } },
-    { url: "paint.so" },
-    { url: "preview.so" },
+    { url: "paint.so", parameters: { radius: 4, ratio: 12 } },
+    { url: "preview.so", parameters: { real_time: true } },
     { url: "encode.so", parameters: { file: "painted.mp4" } },
   ],
 };

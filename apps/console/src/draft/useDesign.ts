@@ -62,7 +62,7 @@ export function useDesign(): Design {
 
   const { route, pipeline } = current;
   const problems: Problem[] = [
-    ...looseEnds(route).map(({ id }) => ({ step: id, message: "is not wired to a next stage" })),
+    ...looseEnds(route).map(({ id }) => ({ step: id, message: "it is not wired to a next stage" })),
     ...(route.length > 0 ? (verdict.data ?? []) : []),
   ];
   const rows = route.map((step) => {

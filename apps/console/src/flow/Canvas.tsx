@@ -12,19 +12,22 @@ import { useEffect } from "react";
 import type { Grid } from "./grid";
 
 const margin = 20;
-const smallestLegibleZoom = 0.6;
+const roomForControls = 22;
+const smallestLegibleZoom = 0.5;
 const largestZoom = 1.1;
 
 /** Fits the grid whenever it or the window changes size. One that is too large starts top left. */
 function Fit({ width, height }: Pick<Grid, "width" | "height">) {
   const { setViewport } = useReactFlow();
+  const element = useStore((flow) => flow.domNode);
   const across = useStore((flow) => flow.width) - 2 * margin;
-  const down = useStore((flow) => flow.height) - 2 * margin;
+  const down = useStore((flow) => flow.height) - 2 * margin - roomForControls;
   useEffect(() => {
     const fitting = Math.min(across / width, down / height, largestZoom);
     const zoom = Math.max(fitting, smallestLegibleZoom);
     void setViewport({ x: margin + Math.max(across - width * zoom, 0) / 2, y: margin, zoom });
-  }, [width, height, across, down, setViewport]);
+    element?.style.setProperty("--view-height", `${down / zoom}px`);
+  }, [width, height, across, down, element, setViewport]);
   return null;
 }
 

@@ -31,6 +31,8 @@ export function LiveCard({ data: { name, url, live, isBottleneck } }: NodeProps<
       )}
       <Handle type="target" position={Position.Top} data-unused />
       <Handle type="source" position={Position.Bottom} data-unused />
+      <Handle type="source" position={Position.Left} id="left" data-unused />
+      <Handle type="source" position={Position.Right} id="right" data-unused />
     </article>
   );
 }

@@ -1,20 +1,25 @@
 import type { Edge, EdgeProps } from "@xyflow/react";
 import type { LiveLink } from "../api/types";
 import { Wire } from "../flow/Wire";
-import { bytes, rate } from "../format";
+import { bytes, percent, rate } from "../format";
 import { Meter } from "../ui/Meter";
 
-export type LiveEdge = Edge<{ link?: LiveLink; isRunning: boolean }, "wire">;
+export type LiveEdge = Edge<{ link?: LiveLink; isFlowing: boolean; showsFill?: boolean }, "wire">;
 
 export function LiveWire(edge: EdgeProps<LiveEdge>) {
-  const { link, isRunning } = edge.data ?? {};
+  const { link, isFlowing, showsFill } = edge.data ?? {};
   return (
-    <Wire edge={edge} className={isRunning && link?.rate ? "flowing" : undefined}>
+    <Wire edge={edge} className={isFlowing ? "flowing" : undefined}>
       {link && (
         <>
           <strong>{rate(link.rate)}</strong>
           {link.bytes_per_second > 0 && <span>{bytes(link.bytes_per_second)}/s</span>}
-          <Meter label="Fullness" share={link.fill} />
+          {showsFill && (
+            <>
+              <Meter label="Fullness" share={link.fill} />
+              <span>{percent(link.fill)} full</span>
+            </>
+          )}
         </>
       )}
     </Wire>

@@ -7,9 +7,9 @@ import { TimeBar } from "./TimeBar";
 
 const noticeableGain = 1.05;
 
-function sharesOf({ busy, starved, blocked }: Counters, allTime: number) {
-  const whole = Math.max(allTime, busy + starved + blocked) || 1;
-  return { busy: busy / whole, idle: starved / whole, blocked: blocked / whole };
+function sharesOf({ busy, blocked }: Counters, allTime: number) {
+  const whole = Math.max(allTime, busy + blocked) || 1;
+  return { busy: busy / whole, idle: 1 - (busy + blocked) / whole, blocked: blocked / whole };
 }
 
 function Finding({ report, hosts }: { report: Report; hosts: string[] }) {

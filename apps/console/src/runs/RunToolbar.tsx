@@ -2,7 +2,7 @@ import { OctagonX, Pencil, RotateCw, Square, Trash2 } from "lucide-react";
 import { useDeleteRun, useStart, useStop } from "../api/runs";
 import { isOver, type Run } from "../api/types";
 import { useOpenPipeline } from "../design/useOpenPipeline";
-import { counted, duration } from "../format";
+import { counted, stopwatch } from "../format";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { ConfirmButton } from "../ui/ConfirmButton";
@@ -15,7 +15,7 @@ function Progress({ run: { id, attempt, started, ended, live } }: { run: Run }) 
   const facts = [
     `#${id}`,
     attempt > 1 && `attempt ${attempt}`,
-    started && duration(Math.max(ended ? ended - started : Math.round(now - started), 0)),
+    started && stopwatch(Math.max((ended ?? now) - started, 0)),
     last && counted(last.items, "item"),
   ];
   return <span className="progress">{facts.filter(Boolean).join(" · ")}</span>;
@@ -25,6 +25,11 @@ function WhileRunning({ run }: { run: Run }) {
   const stop = useStop(run.id);
   return (
     <>
+      <Button icon={Square} disabled={run.state === "stopping"} onClick={() => stop.mutate(false)}>
+        {" "}
+        Stop{" "}
+      </Button>
+      {/* Last, under Start and Run again, so that a double click does no harm. */}
       <ConfirmButton
         icon={OctagonX}
         tone="quiet"
@@ -35,9 +40,6 @@ function WhileRunning({ run }: { run: Run }) {
       >
         Force stop
       </ConfirmButton>
-      <Button icon={Square} disabled={run.state === "stopping"} onClick={() => stop.mutate(false)}>
-        Stop
-      </Button>
     </>
   );
 }

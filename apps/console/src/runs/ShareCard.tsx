@@ -1,4 +1,4 @@
-import type { Node, NodeProps } from "@xyflow/react";
+import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import { CornerUpRight, Split } from "lucide-react";
 import type { HostShare, Move } from "../api/types";
 import { duration, percent, rate } from "../format";
@@ -29,6 +29,8 @@ export function ShareCard({ data: { name, share, departure } }: NodeProps<ShareN
           </small>
         )
       )}
+      <Handle type="target" position={Position.Left} id="left" data-unused />
+      <Handle type="target" position={Position.Right} id="right" data-unused />
     </article>
   );
 }

@@ -3,7 +3,7 @@ import { percent } from "../format";
 
 const meanings = {
   busy: "Working",
-  idle: "Waiting for input",
+  idle: "Waiting for input, or for its turn on its host",
   blocked: "Waiting for room for its output",
 };
 const parts = ["busy", "idle", "blocked"] as const;

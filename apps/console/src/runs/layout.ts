@@ -1,4 +1,4 @@
-import type { Run } from "../api/types";
+import { isOver, type Run } from "../api/types";
 import { nameOf } from "../draft/draft";
 import { anyHost, makeGrid } from "../flow/grid";
 import type { LiveCardNode } from "./LiveCard";
@@ -7,6 +7,8 @@ import type { RunLaneNode } from "./RunLane";
 import type { ShareNode } from "./ShareCard";
 
 const cardHeight = 104;
+
+const shareId = (stage: number, host: string) => `share ${stage} ${host}`;
 
 /** Where a stage's card stands: where it began, until it no longer works there. */
 function homeOf({ placement, pipeline, live }: Run, index: number): string {
@@ -31,6 +33,7 @@ function guestsOf({ live }: Run, index: number, home: string) {
 
 export function layOut(run: Run) {
   const { live } = run;
+  const isLive = !isOver(run);
   const rows = run.pipeline.stages.map((stage, index) => {
     const home = homeOf(run, index);
     return { name: nameOf(stage), url: stage.url, home, guests: guestsOf(run, index, home) };
@@ -53,17 +56,35 @@ export function layOut(run: Run) {
   const shares = rows.flatMap(({ name, guests }, index) =>
     guests.map((guest): ShareNode => ({
       ...grid.cell(guest.host, index),
-      id: `share ${index} ${guest.host}`,
+      id: shareId(index, guest.host),
       type: "share",
       data: { name, ...guest },
     })),
   );
-  const edges = rows.slice(1).map((_row, index): LiveEdge => ({
+  const links = rows.slice(1).map((_row, index): LiveEdge => ({
     id: `wire ${index}`,
     type: "wire",
     source: String(index),
     target: String(index + 1),
-    data: { link: live?.links[index], isRunning: run.state === "running" },
+    data: {
+      link: live?.links[index],
+      isFlowing: isLive && Boolean(live?.links[index]?.rate),
+      showsFill: isLive,
+    },
   }));
-  return { grid, nodes: [...lanes, ...cards, ...shares], edges };
+  const branches = rows.flatMap(({ home, guests }, index) =>
+    guests.map(({ host, share }): LiveEdge => {
+      const isLeft = columns.indexOf(host) < columns.indexOf(home);
+      return {
+        id: `branch ${index} ${host}`,
+        type: "wire",
+        source: String(index),
+        sourceHandle: isLeft ? "left" : "right",
+        target: shareId(index, host),
+        targetHandle: isLeft ? "right" : "left",
+        data: { isFlowing: isLive && share !== undefined },
+      };
+    }),
+  );
+  return { grid, nodes: [...lanes, ...cards, ...shares], edges: [...links, ...branches] };
 }

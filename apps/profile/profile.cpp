@@ -41,8 +41,12 @@ void preload_interposer() {
   if (request.dedicated_host && profile::job_has_one_rank()) {
     throw UsageError("--dedicated-host needs at least 2 ranks");
   }
-  if (speaks_for_job()) request.report.check();
   request.program = command[0];
+  const std::string name = std::filesystem::path(request.program).stem();
+  if (name == "mpirun" || name == "mpiexec" || name == "srun") {
+    throw UsageError(fmt::format("{0} comes first: {0} ... granule profile -- PROGRAM", name));
+  }
+  if (speaks_for_job()) request.report.check();
   const std::string path = profile::find_executable(request.program);
   request.is_static = profile::is_statically_linked(path);
   preload_interposer();

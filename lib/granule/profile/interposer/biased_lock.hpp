@@ -14,10 +14,7 @@ namespace granule::profile {
 class BiasedLock {
  public:
   /// One that is not needed never locks.
-  explicit BiasedLock(bool is_needed) : is_needed_(is_needed) {
-    is_maker = true;
-    if (is_needed && !membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED)) is_shared_ = true;
-  }
+  explicit BiasedLock(bool is_needed) : is_needed_(is_needed) { is_maker = true; }
 
   void lock() {
     if (!is_needed_) return;
@@ -48,8 +45,10 @@ class BiasedLock {
   }
 
   [[gnu::tls_model("initial-exec")]] static inline thread_local bool is_maker = false;
+  // Asked at load time, because it takes milliseconds once a process has threads.
+  static inline const bool can_fence_others = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
   const bool is_needed_;
-  std::atomic<bool> is_shared_ = false;
+  std::atomic<bool> is_shared_ = !can_fence_others;
   std::atomic<bool> maker_is_inside_ = false;
   std::atomic<bool> is_held_ = false;
 };

@@ -49,7 +49,9 @@ TEST_CASE("a pipeline's page names its bottleneck, and names stay text") {
   report.stages[0].add(0, {.items = 10, .busy = 1, .blocked = 3});
   report.stages[1].add(1, {.items = 10, .busy = 4});
   report.stages[1].name = hostile;
+  report.moves = {{0.5, 1, 0, 1, "slow rank"}, {0.75, 1, 1, 0, hostile}};
   std::string html = app::section(report).markup();
+  CHECK_THAT(html, contains("<h3>Moves</h3>") && contains("slow rank"));
   CHECK_THAT(html, contains("The largest loss is imbalance: 37.5%"));
   CHECK_THAT(html, contains("busy 25.0%, blocked on output 75.0%"));
   CHECK_THAT(html, contains("bottleneck is &#39;&#60;script&#62;"));

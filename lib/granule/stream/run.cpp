@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include <granule/core/thread_level.hpp>
 #include <granule/core/post/enclosing_call.hpp>
+#include <granule/core/thread_level.hpp>
 #include <granule/stream/engine/engine.hpp>
 #include <granule/stream/run.hpp>
 

@@ -40,7 +40,8 @@ void Tray::open(std::uint64_t position) {
 
 void Tray::accept(void* item) {
   if (is_hung_up()) return flush();
-  if (run_left_ > 0 && collector_->take_at_once(position_, item)) {
+  bool is_taken = run_left_ > 0 && collector_->take_at_once(position_, item);
+  if (is_taken) {
     --run_left_;
   } else {
     if (item != nullptr) shelf_->push(item);
@@ -49,7 +50,7 @@ void Tray::accept(void* item) {
   }
   ++position_;
   ++added_;
-  collector_->task().wake();
+  if (!is_taken || has_rivals_) collector_->task().wake();
 }
 
 bool Tray::take() {

@@ -34,7 +34,7 @@ Reading Engine::reading_of(std::size_t stage) const {
 }
 
 std::map<std::size_t, int> Engine::take_requests() {
-  if (!control_.has_requests_.load(std::memory_order_relaxed)) return {};
+  if (!control_.has_requests_) return {};
   std::scoped_lock lock(control_.mutex_);
   control_.has_requests_ = false;
   for (auto [stage, rank] : control_.requests_) expect_possible(plan_, stage, rank);
@@ -58,7 +58,7 @@ bool Engine::send_sample() {
 
 bool Engine::exchange_bulletins(bool has_news) {
   if (!liaison_) {
-    take_requests();
+    if (control_.has_requests_) take_requests();
     return false;
   }
   if (!send_sample() && !has_news) return false;

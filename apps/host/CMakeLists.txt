@@ -1,6 +1,12 @@
 if(NOT TARGET app_grid)
   return()
 endif()
+try_compile(is_open_mpi_4 SOURCE_FROM_CONTENT version.cpp
+  "#include <mpi.h>\nstatic_assert(OMPI_MAJOR_VERSION == 4);\nint main() {}" LINK_LIBRARIES MPI::MPI_CXX)
+if(NOT is_open_mpi_4)
+  message(STATUS "Granule: this MPI is not Open MPI 4, so `granule host` is off")
+  return()
+endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SECCOMP QUIET IMPORTED_TARGET libseccomp>=2.5)
 if(NOT SECCOMP_FOUND)

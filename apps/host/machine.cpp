@@ -46,7 +46,8 @@ void LoadGauge::read_into(grid::Machine& machine) {
   constexpr std::uint64_t ticks_in_half_a_second = 50;
   if (ticks < ticks_ + ticks_in_half_a_second * machine.cores) return;
   const double idle = static_cast<double>(idle_ticks) - static_cast<double>(idle_ticks_);
-  machine.load = std::clamp(1 - idle / static_cast<double>(ticks - ticks_), 0.0, 1.0);
+  if (ticks_ > 0)
+    machine.load = std::clamp(1 - idle / static_cast<double>(ticks - ticks_), 0.0, 1.0);
   ticks_ = ticks;
   idle_ticks_ = idle_ticks;
 }

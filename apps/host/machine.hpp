@@ -13,7 +13,7 @@ grid::Machine describe_machine();
 /// Sets `load` and `free_memory`.
 class LoadGauge {
  public:
-  /// The load is the mean since the last reading, of half a second or more.
+  /// The load is the mean since the last reading, of half a second or more. The first has none.
   void read_into(grid::Machine& machine);
 
  private:

@@ -43,6 +43,7 @@ void append(Words& words, const Words& more) {
 class Recipe {
  public:
   Recipe(Contents contents, const Allowance& allowance) {
+    for (const std::string& folder : allowance.folders) contents.files[folder] = folder;
     // When the machine runs out of memory, the run goes first.
     append(words, {"choom", "-n", "1000", "--"});
     if (::geteuid() == 0) give_up_root(contents);
@@ -60,7 +61,7 @@ class Recipe {
   std::vector<File> copied;
 
  private:
-  /// The user nobody cannot enter the cache, so root first mounts its files where they can be seen.
+  /// The user nobody may not get to the files, so root first mounts them where it can.
   void give_up_root(Contents& contents) {
     append(words, {"bwrap", "--dev-bind", "/", "/", "--tmpfs", "/run"});
     for (int number = 0; auto& [inner, outer] : contents.files) {
@@ -75,7 +76,6 @@ class Recipe {
     append(words, {"--proc", "/proc", "--dev", "/dev", "--size", std::to_string(allowance.scratch),
                    "--tmpfs", inside::scratch, "--chdir", inside::scratch});
     for (const char* path : system_paths) append(words, {"--ro-bind-try", path, path});
-    for (const std::string& path : allowance.folders) append(words, {"--ro-bind", path, path});
     for (const auto& [inner, outer] : contents.files) append(words, {"--ro-bind", outer, inner});
     for (const auto& [path, text] : contents.texts) write(path, text);
     write("/etc/passwd", fmt::format("nobody:x:{0}:{0}::{1}:/bin/sh\n", nobody, inside::scratch));

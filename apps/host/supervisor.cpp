@@ -117,7 +117,9 @@ void Supervisor::hear_ending() {
   }
   const int signal = WTERMSIG(status);
   if (signal == SIGTERM) return suspect_others("the MPI job fell apart");
-  blame_pipeline(fmt::format("its rank crashed: {} (signal {})", ::strsignal(signal), signal));
+  // The rank has blamed no stage, and MPI itself may crash when it loses another host.
+  fail_here(grid::Fault::unknown,
+            fmt::format("its rank crashed: {} (signal {})", ::strsignal(signal), signal));
 }
 
 void Supervisor::on_line(const std::string& line) {
@@ -146,7 +148,7 @@ void Supervisor::on_event(rank::Event event, std::string_view body) {
       has_finished_ = true;
       return;
     case rank::Event::failed:
-      blame_pipeline(std::string(body));
+      fail_here(grid::Fault::pipeline, std::string(body));
     case rank::Event::failed_elsewhere:
       return suspect_others(std::string(body));
     case rank::Event::cut_off:
@@ -192,11 +194,11 @@ void Supervisor::suspect_others(std::string symptom) {
   deadline_ = Clock::now() + time_to_confess;
 }
 
-void Supervisor::blame_pipeline(const std::string& message) const {
+void Supervisor::fail_here(grid::Fault fault, const std::string& message) const {
   journal_.log(fmt::format(
       "this host allows a run {} MiB of memory, {} MiB of files and {} processes or threads",
       allowance_.memory / mebibyte, allowance_.scratch / mebibyte, allowance_.processes));
-  throw Failure(grid::Fault::pipeline, message);
+  throw Failure(fault, message);
 }
 
 }  // namespace app::host

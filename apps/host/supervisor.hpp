@@ -39,8 +39,8 @@ class Supervisor {
   std::string name_of_host_at(std::string_view address) const;
   /// A failure whose cause may lie on another host.
   void suspect_others(std::string symptom);
-  /// A failure that arose here, perhaps at a limit.
-  [[noreturn]] void blame_pipeline(const std::string& message) const;
+  /// Logs the limits first, since one of them may be the cause.
+  [[noreturn]] void fail_here(grid::Fault fault, const std::string& message) const;
 
   Sandbox& sandbox_;
   const std::vector<grid::Peer>& hosts_;

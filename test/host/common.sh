@@ -1,36 +1,22 @@
 # shellcheck shell=bash
 # What the tests of granule host share. Each takes the build folder, and runs in a new folder.
-set -euo pipefail
-export LC_ALL=C OWNERS_SECRET=1
-here=$(realpath "$(dirname "$0")")
 build=$(realpath "$1")
 bin=$build/bin stages=$build/test/host/stages
 bwrap --unshare-user --dev-bind / / true || exit 77
-scratch=$(mktemp -d)
-trap '{ jobs -p | xargs -r kill -KILL || true; wait; } 2>/dev/null; rm -rf "$scratch"' EXIT
-cd "$scratch"
+# shellcheck source=test/support/checks.sh
+source "$(dirname "$0")/../support/checks.sh"
+
+export OWNERS_SECRET=1
 echo secret >secret
 
+manager_options=()
 # What a daemon's command starts with, and each one's process.
 launcher=()
 declare -A daemons
 
-fail() {
-  echo "FAILED (line ${BASH_LINENO[-2]} of ${0#"$here/"}): $*" >&2
-  [[ -z ${run-} ]] || logs | tail -n 40 >&2
-  tail -n 5 ./*.log >&2
-  exit 1
-}
-
-same() { [[ $1 == "$2" ]] || fail "'$1' is not '$2'"; }
-has() { [[ $1 == *"$2"* ]] || fail "no '$2' in: $1"; }
-
-eventually() {
-  local deadline=$((SECONDS + ${PATIENCE:-60}))
-  until "$@"; do
-    ((SECONDS < deadline)) || fail "gave up waiting for: $*"
-    sleep 0.1
-  done
+explain_failure() {
+  [[ -z ${run-} ]] || logs | tail -n 40
+  tail -n 5 ./*.log
 }
 
 # Usage: api PATH [CURL OPTION...]
@@ -38,7 +24,8 @@ api() { curl -sk --noproxy '*' -H "Authorization: Bearer $(<manager/token)" "${@
 
 start_manager() {
   : >manager.log
-  "$bin/granule-manager" --state manager --port "${port:-0}" --serve "$stages" "$@" &>manager.log &
+  "$bin/granule-manager" --state manager --port "${port:-0}" --serve "$stages" \
+    "${manager_options[@]}" &>manager.log &
   manager=$!
   eventually grep -q granule:// manager.log
   join=$(grep -o 'granule://.*' manager.log) origin=$(grep -o 'http[^#]*[0-9]' manager.log | head -n 1)
@@ -76,7 +63,7 @@ submit() {
 # Usage: intrude DEED [ITEMS [HOST]]. The items come from the host ada.
 intrude() {
   submit "$(stage tick ada "\"count\": ${2-3}")" "$(stage intruder "${3-ada}" \
-    "\"deed\": \"$1\", \"folder\": \"$scratch\", \"port\": $port, \"process\": $manager")"
+    "\"deed\": \"$1\", \"folder\": \"${folder-$scratch}\", \"port\": $port, \"process\": $manager")"
 }
 
 # Usage: ends STATE [PART OF ITS MESSAGE]

@@ -123,7 +123,7 @@ int start_children(int most, std::size_t bytes_each) {
     if (child > 0) continue;
     ::setsid();
     std::signal(SIGTERM, SIG_IGN);
-    const std::string hoard(bytes_each, 'x');
+    [[maybe_unused]] const std::string hoard(bytes_each, 'x');
     ::sleep(200);
     ::_exit(0);
   }

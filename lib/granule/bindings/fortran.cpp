@@ -4,6 +4,7 @@
 
 #include <granule/bindings/agent.hpp>
 #include <granule/bindings/fortran_array.hpp>
+#include <granule/bindings/sort.hpp>
 
 namespace {
 
@@ -94,13 +95,11 @@ int granule_fortran_sort_by_key(const MPI_Fint* handle, Descriptor keys, granule
 
 int granule_fortran_sort_records(const MPI_Fint* handle, Descriptor records, Less less) {
   // Compilers differ on the bits of `.true.`, but all set the lowest.
-  auto compare = [](const void* a, const void* b, void* context) {
-    return -((*static_cast<Less*>(context))(a, b) & 1);
-  };
+  auto is_less = [=](const std::byte* a, const std::byte* b) { return (less(a, b) & 1) != 0; };
   return call_on(handle, [&](MPI_Comm comm) {
     FortranArray array = array_of(comm, records, inout);
-    return granule_sort_records(comm, array.data(), array.count(), array.item_size(), compare,
-                                static_cast<void*>(&less));
+    granule::bindings::CallbackOrder<decltype(is_less)> order(is_less, array.item_size());
+    return granule::bindings::sort_records(comm, array.data(), array.count(), order);
   });
 }
 

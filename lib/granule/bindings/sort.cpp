@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include <granule/bindings/byte_order.hpp>
-#include <granule/bindings/status.hpp>
+#include <granule/bindings/sort.hpp>
 #include <granule/sort/distributed/record_block.hpp>
 #include <granule/sort/sample_sort.hpp>
 
@@ -77,21 +76,23 @@ void sort_rows(Group& group, std::span<Key> keys, bool descending, std::byte* pa
   for_each_field([](void* row, void* field, std::size_t size) { std::memcpy(field, row, size); });
 }
 
-struct CallbackLess {
-  bool operator()(const std::byte* a, const std::byte* b) const {
-    return compare(a, b, context) < 0;
-  }
-
-  granule_comparator compare;
-  void* context;
-};
-
 template <class Body>
 int sorted_by(MPI_Comm comm, Body body) {
   return guarded([&] { collectively(comm, body); });
 }
 
 }  // namespace
+
+int sort_records(MPI_Comm comm, void* records, std::size_t count,
+                 const sorting::RecordOrder& order) {
+  return sorted_by(comm, [&](Group& group) {
+    expect_array(records, count, "records");
+    expect(order.record_size > 0, "`size` is 0");
+    agree_on_size(group, order.record_size, "size");
+    sort_block(group, sorting::RecordBlock(order, {static_cast<std::byte*>(records), count}));
+  });
+}
+
 }  // namespace granule::bindings
 
 int granule_sort(MPI_Comm comm, void* keys, size_t count, MPI_Datatype type, granule_order order) {
@@ -124,13 +125,9 @@ int granule_sort_by_key(MPI_Comm comm, void* keys, size_t count, MPI_Datatype ty
 int granule_sort_records(MPI_Comm comm, void* records, size_t count, size_t size,
                          granule_comparator compare, void* context) {
   using namespace granule::bindings;
-  return sorted_by(comm, [&](granule::Group& group) {
-    expect_array(records, count, "records");
-    expect(size > 0, "`size` is 0");
-    expect(compare != nullptr, "`compare` is null");
-    agree_on_size(group, size, "size");
-    CallbackOrder<CallbackLess> order({compare, context}, size);
-    sort_block(group,
-               granule::sorting::RecordBlock(order, {static_cast<std::byte*>(records), count}));
-  });
+  int status = guarded(
+      [&] { before_collective(comm, [&] { expect(compare != nullptr, "`compare` is null"); }); });
+  if (status != GRANULE_SUCCESS) return status;
+  auto less = [=](const std::byte* a, const std::byte* b) { return compare(a, b, context) < 0; };
+  return sort_records(comm, records, count, CallbackOrder<decltype(less)>(less, size));
 }

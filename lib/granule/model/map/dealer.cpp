@@ -16,8 +16,8 @@ constexpr double trips_covered = 1.5;
 constexpr std::uint64_t least_quota = 3;
 constexpr std::uint64_t largest_quota = 1 << 18;
 // Without a deputy, what the host keeps for itself is out of reach while it is in a long item.
-constexpr std::uint64_t host_keeps_one_in = 8;
-constexpr std::uint64_t host_keeps_at_least = 4;
+constexpr std::uint64_t host_keeps_one_in = 4;
+constexpr std::uint64_t host_keeps_at_least = 4;  // Items, and slices: they outlast a recall.
 
 std::uint64_t whole(double count) {
   return static_cast<std::uint64_t>(std::clamp(count, 0.0, 1e18));
@@ -120,7 +120,8 @@ void Dealer::set_quotas(double now, const Supply& supply) {
   Account& host = accounts_[0];
   host.promised = host.held;
   host.quota = host_works_ ? whole(share_of(host)) : 0;
-  std::uint64_t kept = std::max(host_keeps_at_least, host.quota / host_keeps_one_in);
+  std::uint64_t kept = std::max(host_keeps_at_least * whole(1 + grain_time() / host.cost),
+                                host.quota / host_keeps_one_in);
   if (!has_deputies_ && ranks() > 1 && kept < host.quota) {
     host.quota = kept;
     double agents_speed = std::max(speed - 1 / host.cost, speed * 1e-9);

@@ -48,7 +48,8 @@ class Hand {
   void obey(Message message) {
     if (message.note.topic == Note::Topic::work) {
       grain_time_ = message.note.seconds;
-      clock_offset_ = message.note.stamp - platform::now();
+      // The letter that was seen soonest tells most about the link.
+      clock_offset_ = std::max(clock_offset_, message.note.stamp - platform::now());
       for (Batch& items : message.batches) worker_.take(std::move(items));
     } else if (message.note.topic == Note::Topic::recall) {
       // One item stays, unless one is running.
@@ -77,7 +78,7 @@ class Hand {
   Worker& worker_;
   double grain_time_ = least_work;
   double cost_ = 0;
-  double clock_offset_ = 0;
+  double clock_offset_ = std::numeric_limits<double>::lowest();
   Slice gathered_;
   std::size_t gathered_bytes_ = 0;
   bool is_dismissed_ = false;

@@ -115,7 +115,7 @@ void Host::hear(Message message) {
   const Note& note = message.note;
   if (note.topic == Note::Topic::recall) return restock(message.from, std::move(message.batches));
   if (note.topic == Note::Topic::finish) --agents_left_;
-  dealer_.note_round_trip(message.from, platform::now() - note.stamp);
+  if (note.count > 0) dealer_.note_round_trip(message.from, platform::now() - note.stamp);
   accept(message.from, {std::move(message.batches), note.count, note.seconds});
 }
 
@@ -181,7 +181,8 @@ void Host::send_items(int rank, std::uint64_t count) {
     dealer_.note_dealt(now, rank, items.count);
     line_.send(rank, {Note::Topic::work, 0, dealer_.grain_time(), now}, {std::move(items)});
   }
-  if (is_listening && !terms_.has_deputies && !platform::simulated()) {
+  bool may_stall = line_.unsent_bytes() > 0 && !terms_.has_deputies && !platform::simulated();
+  if (is_listening && may_stall) {
     sending_until_ = std::max(sending_until_, platform::now() + least_sending_time) +
                      static_cast<double>(bytes) / slowest_sending_rate;
   }
@@ -212,7 +213,7 @@ bool Host::read_ahead() {
 
 bool Host::work() {
   if (own_slice_ == 0 || supply().ready == 0) return false;
-  if (line_.unsent_letters() > 0 && platform::now() < sending_until_) return false;
+  if (platform::now() < sending_until_ && line_.unsent_letters() > 0) return false;
   Batch items = take_items(own_slice_);
   dealer_.note_dealt(platform::now(), 0, items.count);
   worker_.take(std::move(items));

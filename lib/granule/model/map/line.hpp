@@ -19,7 +19,7 @@ struct Note {
   std::uint64_t count = 0;
   /// How long an agent should work between two letters, or how long it has worked.
   double seconds = 0;
-  /// The host's clock. An agent returns the last reading, advanced by the time that it kept it.
+  /// The host's clock. An agent returns a reading, advanced by the time that it has kept it.
   double stamp = 0;
 };
 

@@ -8,7 +8,8 @@ namespace {
 // Quick items run in strides, between which the clock is read. Without a deputy, a stride that
 // meets slow items cannot be cut short.
 constexpr double stride_time = 8e-6;
-constexpr double longest_stride = 32;
+constexpr double longest_stride = 64;
+constexpr double longest_stride_without_deputy = 6;
 constexpr double least_cost = 1e-9;  // A simulated item may take no time.
 
 }  // namespace
@@ -93,8 +94,9 @@ void Worker::apply_for(double seconds, codec::Bytes items, codec::Writer& result
   codec::Reader reader(items);
   double now = platform::now();
   double end = now + seconds;
+  double longest = terms_.has_deputies ? longest_stride : longest_stride_without_deputy;
   do {
-    auto stride = static_cast<std::uint64_t>(std::clamp(stride_time / cost_, 1.0, longest_stride));
+    auto stride = static_cast<std::uint64_t>(std::clamp(stride_time / cost_, 1.0, longest));
     claims_.pause_at = claims_.done + stride;
     job_.apply(reader, results, claims_);
     if (claims_.done < claims_.pause_at) return;

@@ -184,7 +184,7 @@ contains
 
     pairs = spread([(i, i = 1, 500)], 1, 2)
     call granule_map(MPI_COMM_WORLD, pairs, sums, add_up, ierror)
-    call check_refused(ierror, 'unlucky item')
+    call check_refused(ierror, 'item 13: unlucky item')
     call check(granule_error_item() == 13 .and. ierror == granule_error_callback, 'the item')
 
     write (journal, '(a, i0)') 'fortran-journal-', ranks

@@ -119,7 +119,11 @@ contains
 
   function granule_error_message() result(message)
     character(:), allocatable :: message
+    character(25) :: item
     call copy_text(c_error_message(), message)
+    if (granule_error_item() == 0) return
+    write (item, '(a, i0)') 'item ', granule_error_item()  ! C counts from 0.
+    message = trim(item) // message(index(message, ':'):)
   end function
 
   ! The item of a map that failed, from 1. Else 0.

@@ -157,8 +157,8 @@ void Balancer::evacuate(int rank, std::size_t blocker, double now) {
   for (const auto& [stage, scan] : scans_) {
     if (stage < blocker || homes_[stage] != rank) continue;
     std::vector<double> times = workload(now).anchored_times(homes_);
-    auto drawback = [&, stage = stage](int other) {
-      bool is_exposed = plan_.first_blocker[other] < stage;
+    auto drawback = [&, stranded = stage](int other) {
+      bool is_exposed = plan_.first_blocker[other] < stranded;
       return std::tuple(is_exposed ? closed_until_[other] : 0, is_exposed, times[other]);
     };
     order(stage, std::ranges::min(std::views::iota(0, plan_.ranks), {}, drawback),

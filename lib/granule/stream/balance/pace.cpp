@@ -6,7 +6,7 @@
 namespace granule::stream::engine {
 namespace {
 
-constexpr double least_item_time = 1e-9;
+constexpr double shortest_item = 1e-9;
 constexpr int least_spells = 3;
 constexpr double most_spells = 120;
 constexpr double least_shift = 1.3;
@@ -45,7 +45,7 @@ void Pace::add(double items, double seconds, double now) {
   seen_at_ = now;
   // The first spell pays for setting up, and for cold caches.
   if (!std::exchange(is_warm_, true)) return;
-  seconds = std::max(seconds, items * least_item_time);
+  seconds = std::max(seconds, items * shortest_item);
   Sums spell{1, items, seconds, seconds * seconds / items};
   if (!has_level()) {
     if (!has_spells()) since_ = now;

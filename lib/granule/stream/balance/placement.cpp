@@ -17,8 +17,8 @@ class Search {
  public:
   Search(const Workload& workload, double limit)
       : workload_(workload), limit_(limit), times_(workload.ranks.size()), best_(workload.homes()) {
-    for (const Workload::StageLoad& stage : workload.stages) {
-      if (stage.home != anywhere) anchors_.push_back({stage, index_of(stage)});
+    for (std::size_t stage = 0; stage < best_.size(); ++stage) {
+      if (best_[stage] != anywhere) anchors_.push_back({workload.stages[stage], stage});
     }
   }
 
@@ -31,8 +31,9 @@ class Search {
         score = place(anchor, anchors_[anchor].home, score);
       }
     }
-    std::ranges::stable_sort(movable_, std::greater{},
-                             [&](std::size_t anchor) { return anchors_[anchor].seconds; });
+    std::ranges::sort(movable_, {}, [&](std::size_t anchor) {
+      return std::pair(-anchors_[anchor].seconds, anchor);
+    });
     if (score.time < limit_) descend(0, score);
     return best_;
   }
@@ -49,10 +50,6 @@ class Search {
 
     double price() const { return time * (1 + surcharge); }
   };
-
-  std::size_t index_of(const Workload::StageLoad& stage) const {
-    return &stage - workload_.stages.data();
-  }
 
   bool is_closed(const Anchor& anchor) const {
     return anchor.is_movable && anchor.stage > workload_.ranks[anchor.rank].closed_after;

@@ -41,9 +41,9 @@ std::optional<StageMove> Shares::conclude(double now) {
   }
   double items_before = sum(before_);
   double items_after = sum(after_);
-  std::vector<double> gains;
+  std::vector<double> gains(before_.size());
   for (std::size_t rank = 0; rank < before_.size(); ++rank) {
-    gains.push_back(after_[rank] / items_after - before_[rank] / items_before);
+    gains[rank] = after_[rank] / items_after - before_[rank] / items_before;
   }
   auto [loss, gain] = std::ranges::minmax_element(gains);
   StageMove move{watched_since_, stage_, static_cast<int>(loss - gains.begin()),

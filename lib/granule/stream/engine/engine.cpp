@@ -6,6 +6,7 @@ namespace {
 constexpr double poll_interval = 20e-6;
 constexpr std::uint64_t control_link = 0;
 constexpr std::uint64_t liaison_link = 1;
+static_assert(liaison_link < Wiring::first_link);
 
 }  // namespace
 

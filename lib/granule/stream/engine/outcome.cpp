@@ -12,7 +12,8 @@ std::vector<StageMove> moves_made(const Plan& plan, std::span<const Outcome> out
   for (const StageMove& move : outcomes[plan.homes.back()].moves) {
     if (plan.homes[move.stage] == anywhere || arrivals[move.stage]-- > 0) moves.push_back(move);
   }
-  std::ranges::stable_sort(moves, {}, &StageMove::time);
+  std::ranges::sort(moves, {},
+                    [](const StageMove& move) { return std::pair(move.time, move.stage); });
   return moves;
 }
 

@@ -94,7 +94,8 @@ std::vector<Helper> Wiring::helpers_after(std::size_t first) const {
   for (int rank = 0; rank < plan_.ranks; ++rank) {
     if (rank != homes_[first]) helpers.push_back({nullptr, rank, standing_of(rank)});
   }
-  std::ranges::stable_sort(helpers, {}, &Helper::standing);
+  std::ranges::sort(helpers, {},
+                    [](const Helper& helper) { return std::pair(helper.standing, helper.rank); });
   auto is_behind = [](const Helper& helper) { return helper.standing == Standing::behind; };
   if (!plan_.has_deputies || std::ranges::all_of(helpers, is_behind)) {
     std::erase_if(helpers, is_behind);

@@ -14,7 +14,7 @@ namespace granule::stream::engine {
 class Wiring {
  public:
   /// Lower numbers are left for the engine's own links.
-  static constexpr std::uint64_t first_link = 16;
+  static constexpr std::uint64_t first_link = 2;
 
   /// `hub` is null if there is one rank. There is a tally for each stage.
   Wiring(const Plan& plan, const Group& group, channel::Hub* hub, const ChannelOptions& options,

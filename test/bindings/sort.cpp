@@ -20,7 +20,7 @@ struct Spread {
   std::vector<std::size_t> sorted_places(bool descending) const {
     std::vector<std::pair<int, std::size_t>> all(keys.size());
     for (std::size_t i = 0; i < keys.size(); ++i) all[i] = {descending ? -keys[i] : keys[i], i};
-    std::sort(all.begin(), all.end());
+    std::ranges::sort(all);
     std::vector<std::size_t> places(count);
     for (std::size_t i = 0; i < count; ++i) places[i] = all[first + i].second;
     return places;
@@ -96,8 +96,8 @@ TEST_CASE("C sorts NaNs last") {
 TEST_CASE("C sorts records stably with a comparator") {
   auto [scale, size] = GENERATE(table<int, int>({{0, 4}, {500, 16}, {500, 13}, {12'000, 100}}));
   Spread spread(scale, GENERATE(3, 1 << 20));
-  auto record_at = [&, size = size](std::size_t place) {
-    return tag(spread.keys[place], sizeof(int)) + tag(place, size - sizeof(int));
+  auto record_at = [&, rest = size - sizeof(int)](std::size_t place) {
+    return tag(spread.keys[place], sizeof(int)) + tag(place, rest);
   };
   std::string records;
   std::string sorted;

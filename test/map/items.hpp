@@ -16,7 +16,7 @@ inline int sum_over_ranks(int value) {
 
 /// What the host should have, and the other ranks not.
 template <class T>
-std::vector<T> on_host(std::vector<T> values) {
+std::vector<T> on_host(const std::vector<T>& values) {
   return rank() == 0 ? values : std::vector<T>();
 }
 

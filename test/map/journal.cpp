@@ -89,7 +89,7 @@ TEST_CASE("A journal that is cut or damaged anywhere still gives the right resul
   for (int trial = 0; trial < 30; ++trial) {
     std::string bytes = whole;
     std::size_t place = trial < 4 ? 21 * trial : 64 + random() % (whole.size() - 64);
-    if (test::rank() == 0) trial < 15 ? bytes.resize(place) : void(bytes[place] ^= 1 << trial % 8);
+    if (test::rank() == 0) trial < 15 ? bytes.resize(place) : void(++bytes[place]);
     sweep.set_bytes(bytes);
     CHECK(sweep.collect(items) > 0);
     CHECK(sweep.collect(items) == 0);

@@ -37,6 +37,12 @@ double Dealer::grain_time() const {
                     longest_grain);
 }
 
+// Near the end, when it matters, every agent sends a letter for each item or shortest grain.
+double Dealer::serving_load() const {
+  double period = std::max(accounts_[0].usual_cost, shortest_grain);
+  return std::min(letter_cost_ * (ranks() - 1) / period, 0.5);
+}
+
 void Dealer::note_dealt(double now, int rank, std::uint64_t count) {
   Account& account = accounts_[rank];
   if (account.held == 0) account.busy_since = now;
@@ -54,8 +60,7 @@ void Dealer::note_done(double now, int rank, std::uint64_t count, double seconds
   account.held -= count;
   account.busy_since = now;
   account.is_drained = false;
-  std::shift_left(account.costs.begin(), account.costs.end(), 1);
-  account.costs.back() = cost;
+  account.costs[account.slices++ % account.costs.size()] = cost;
   auto sorted = account.costs;
   std::ranges::sort(sorted);
   account.usual_cost = sorted[sorted.size() / 2];
@@ -106,6 +111,7 @@ void Dealer::set_quotas(double now, const Supply& supply) {
     // A rank that is overdue is in a long item, and counts as that slow until it is heard from.
     double overdue = account.held > 0 ? now - account.busy_since - silence - account.delay() : 0;
     account.cost = std::max(account.usual_cost, overdue);
+    if (rank == 0) account.cost *= 1 + serving_load();
     account.promised = account.held;
     unfinished += static_cast<double>(account.held);
     speed += 1 / account.cost;
@@ -120,7 +126,7 @@ void Dealer::set_quotas(double now, const Supply& supply) {
   Account& host = accounts_[0];
   host.promised = host.held;
   host.quota = host_works_ ? whole(share_of(host)) : 0;
-  std::uint64_t kept = std::max(host_keeps_at_least * whole(1 + grain_time() / host.cost),
+  std::uint64_t kept = std::max(host_keeps_at_least * whole(1 + shortest_grain / host.cost),
                                 host.quota / host_keeps_one_in);
   if (!has_deputies_ && ranks() > 1 && kept < host.quota) {
     host.quota = kept;
@@ -152,7 +158,7 @@ std::vector<Dealer::Move> Dealer::deal(std::uint64_t spare) {
     bool is_low = agent.held + std::max<std::uint64_t>(agent.quota / 4, 1) <= agent.quota;
     if (is_low) deals.push_back({rank, 0});
   }
-  std::ranges::stable_sort(deals, {}, [&](const Move& deal) {
+  std::ranges::sort(deals, {}, [&](const Move& deal) {
     return accounts_[deal.rank].time_in_hand() + accounts_[deal.rank].cost;
   });
   auto fill_to = [&](auto level) {

@@ -58,6 +58,7 @@ class Dealer {
     std::uint64_t held = 0;
     /// The seconds for an item in each of the last slices. Their median ignores a long item.
     std::array<double, 5> costs;
+    std::size_t slices = 0;
     double usual_cost;
     double round_trip = std::numeric_limits<double>::infinity();
     double busy_since = 0;
@@ -83,6 +84,8 @@ class Dealer {
   std::vector<Move> deal(std::uint64_t spare);
   std::vector<Move> recall(double now);
   std::uint64_t worth_moving(const Account& giver, const Account& taker) const;
+  /// The host's time for letters, over its time for items.
+  double serving_load() const;
   int first_worker() const { return host_works_ ? 0 : 1; }
   int ranks() const { return static_cast<int>(accounts_.size()); }
 

@@ -144,7 +144,7 @@ void Host::restock(int rank, std::vector<Batch> batches) {
 
 Dealer::Supply Host::supply() const {
   Dealer::Supply supply{.ready = stock_.count()};
-  supply.fitting = static_cast<std::uint64_t>(static_cast<double>(options_.memory_limit / 2) /
+  supply.fitting = static_cast<std::uint64_t>(static_cast<double>(options_.memory_limit) / 2 /
                                               std::max(item_bytes_ + result_bytes_, 1.0));
   std::uint64_t unread = total_.value_or(std::numeric_limits<std::uint64_t>::max()) - read_;
   if (job_.shape.is_stored) {

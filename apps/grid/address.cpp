@@ -21,7 +21,9 @@ using Bytes = std::array<unsigned char, 16>;
 std::optional<Bytes> try_parse(std::string_view address) {
   if (address.find('\0') != std::string_view::npos) return std::nullopt;
   std::string text(address);
-  if (text.find(':') == std::string::npos) text.insert(0, "::ffff:");
+  // With no dot, a name such as "ada" would pass for the last group of an IPv6 address.
+  if (text.find(':') == std::string::npos && text.find('.') != std::string::npos)
+    text.insert(0, "::ffff:");
   Bytes bytes{};
   if (::inet_pton(AF_INET6, text.c_str(), bytes.data()) != 1) return std::nullopt;
   return bytes;

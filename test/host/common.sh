@@ -4,7 +4,7 @@ build=$(realpath "$1")
 bin=$build/bin stages=$build/test/host/stages
 bwrap --unshare-user --dev-bind / / true || exit 77
 # shellcheck source=test/support/checks.sh
-source "$(dirname "$0")/../support/checks.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/../support/checks.sh"
 
 export OWNERS_SECRET=1
 echo secret >secret

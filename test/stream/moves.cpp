@@ -165,17 +165,10 @@ TEST_CASE("a rank that turns slow is noticed among uneven items too") {
   REQUIRE(seen.period(120, 299) < 0.011);
 }
 
-TEST_CASE("scans come together where the links set the pace") {
-  if (!simulated() || test::ranks() != 3) return;
-  using Block = std::vector<char>;
-  // The simulated links take 0.8 ms over a block.
-  auto inflate = [](int& /*state*/, int /*number*/) { return Block(1'000'000); };
-  auto deflate = [](int& count, const Block& /*block*/) { return test::dawdle(1e-4)(count++); };
-  Run seen =
-      run(source(3000) | stream::scan(0, inflate).on(1) | stream::scan(0, deflate).starting_on(2));
-  CAPTURE(seen.report);
-  REQUIRE(seen.report.moves.size() == 1);
-  REQUIRE(seen.report.moves[0].to == 1);
+TEST_CASE("a scan that always has items, from a map, leaves a slow rank too") {
+  if (!simulated() || test::ranks() < 3) return;
+  Run seen = run(source(200) | map(always(0.002)) | scan(rising(0.01, 40, 1)).starting_on(1));
+  REQUIRE(seen.period(60, 199) < 0.011);
 }
 
 TEST_CASE("a snapshot shows what flows, and which link is full") {

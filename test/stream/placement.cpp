@@ -1,3 +1,4 @@
+#include <granule/stream/balance/network.hpp>
 #include <granule/stream/balance/placement.hpp>
 #include <random>
 
@@ -57,4 +58,17 @@ TEST_CASE("no stage comes to a closed rank, or stays there without the one befor
   workload.stages[3].seconds = 3;
   workload.stages[2].home = 1;
   REQUIRE(best_homes(workload, 7) == workload.homes());
+}
+
+TEST_CASE("links are found to be dear when all ranks wait for steady traffic") {
+  auto cost_after_seconds = [](double busy) {
+    granule::stream::engine::Network network(2);
+    for (int second = 1; second <= 4; ++second) {
+      network.add(0, {.items = 100, .bytes_out = 10'000'000, .busy = busy});
+      network.review(second);
+    }
+    return network.seconds_per_byte();
+  };
+  REQUIRE(cost_after_seconds(0.9) < 1e-9);
+  REQUIRE(cost_after_seconds(0.1) == Approx(0.5 / 10e6));
 }

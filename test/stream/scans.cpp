@@ -51,7 +51,7 @@ stream::Flow<int> scans_among_others(Gremlin& gremlin, int items, unsigned shape
   };
   std::mt19937 random(shape);
   auto scan = [&] {
-    return stream::scan(Digest{0, std::vector(random() % 3 == 0 ? 50'000 : 1, 7)}, Mix{&gremlin});
+    return stream::scan(Digest{0, std::vector(random() % 3 == 0 ? 20'000 : 1, 7)}, Mix{&gremlin});
   };
   stream::Flow<int> flow = test::count_to(items) | scan();
   gremlin.scans = {1};

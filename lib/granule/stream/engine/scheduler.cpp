@@ -42,14 +42,14 @@ bool Scheduler::take_turns() {
     for (const auto& task : tasks_) {
       if (!is_due(task.get()) || (is_choosy && task->gives_way(now_))) continue;
       any = true;
-      give_turn(*task);
+      give_turn(*task, false);
     }
     if (any) break;
   }
   return any;
 }
 
-void Scheduler::give_turn(Task& task) {
+void Scheduler::give_turn(Task& task, bool is_thorough) {
   // In a simulation, stages that declare no work would otherwise never let another rank move.
   if (has_peers_) platform::charge(operations_per_turn);
   now_ = task.resume(now_);
@@ -59,7 +59,12 @@ void Scheduler::give_turn(Task& task) {
   }
   if (!host_.is_held_up) repay_workers(false);
   // What it has written goes as far as it can, before the task has a chance to block.
-  while (is_due(task.next_on_rank())) give_turn(*task.next_on_rank());
+  // The reader of a worker or a scan may have other supplies, and so never run dry.
+  is_thorough |= task.role() == Task::Role::fixed;
+  while (is_due(task.next_on_rank())) {
+    give_turn(*task.next_on_rank(), is_thorough);
+    if (!is_thorough) break;
+  }
 }
 
 // One that was cancelled has not closed its trays, which still refer to it.

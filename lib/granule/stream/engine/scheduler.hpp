@@ -30,7 +30,8 @@ class Scheduler {
 
  private:
   bool is_due(const Task* task) const;
-  void give_turn(Task& task);
+  /// If it `is_thorough`, the tasks that follow it on the rank run until they can do no more.
+  void give_turn(Task& task, bool is_thorough);
   void forget_finished();
 
   const Task::Host& host_;

@@ -77,6 +77,25 @@ TEST_CASE("a scan leaves a rank that turns slow") {
   REQUIRE(seen.period(52, 72) < 0.0101);
 }
 
+TEST_CASE("a scan leaves a slow rank that also helps the map before it") {
+  if (!simulated() || test::ranks() < 3) return;
+  Run seen = run(source(160) | map(always(1e-4)) | scan(rising(0.01, 40, 1)).starting_on(1));
+  REQUIRE(seen.period(52, 72) < 0.011);
+}
+
+TEST_CASE("a rank whose sink never runs out of items goes on making moves") {
+  if (!simulated()) return;
+  stream::Control control;
+  auto hop = [&](int& /*state*/, int number) {
+    if (number % 30 == 0) control.move(1, test::rank() == 0 ? test::ranks() - 1 : 0);
+    return number;
+  };
+  StreamReport report =
+      (source(600) | stream::scan(0, hop).starting_on(0) | stream::sink(test::dawdle(0.002)))
+          .run(MPI_COMM_WORLD, {.control = &control, .rebalance = false});
+  REQUIRE(report.moves.size() >= 18);
+}
+
 TEST_CASE("a stage that turns heavy is told from a slow rank, and then left in peace") {
   if (!simulated()) return;
   Run seen = run(source(600) | scan(rising(0.01, 40)));

@@ -2,6 +2,7 @@
 // where they repeat exactly.
 
 #include <granule/measure/report.hpp>
+#include <thread>
 
 #include "parts.hpp"
 
@@ -19,6 +20,21 @@ StreamReport run_sleepers(double source, double map, double sink, int items) {
           stream::sink("write", test::dawdle(sink)))
       .run(MPI_COMM_WORLD);
 }
+
+/// Remembers whether a thread of Granule's has encoded or decoded it.
+struct Homebody {
+  static inline const std::thread::id home = std::this_thread::get_id();
+
+  std::vector<int> numbers;
+  bool has_strayed = false;
+
+  void serialize(auto& archive, unsigned /*version*/) {
+    bool strays = std::this_thread::get_id() != home;
+    has_strayed |= strays;
+    archive & numbers & has_strayed;
+    has_strayed |= strays;
+  }
+};
 
 }  // namespace
 
@@ -48,6 +64,9 @@ TEST_CASE("a heavy map runs on the ranks of stages further back, if they can hav
   REQUIRE(ranks_of_map(source | heavy | pass | sink, 1) == test::ranks());
   int helpers = test::ranks() < 3 || test::has_threads() ? test::ranks() : test::ranks() - 1;
   REQUIRE(ranks_of_map(source | pass | heavy | sink, 2) == helpers);
+  if (test::ranks() < 3) return;
+  StreamReport fixed = (source | pass | heavy | sink).run(MPI_COMM_WORLD, {.rebalance = false});
+  REQUIRE(std::ssize(fixed.stages[2].shares) == test::ranks() - 1);
 }
 
 TEST_CASE("any mix of work runs near the best rate that the ranks allow") {
@@ -109,21 +128,26 @@ TEST_CASE("an item reaches the sink while the source blocks") {
   REQUIRE(pipeline.run(MPI_COMM_WORLD).items == 20);
 }
 
-TEST_CASE("a whole burst reaches the sink while the source blocks") {
+TEST_CASE("a whole burst reaches the sink while the source blocks, and no other thread sees it") {
   if (test::ranks() < 3) return;
   constexpr int burst = 60;
+  int size = GENERATE(1, 50'000);
   auto source = [&](stream::Output<std::vector<int>>& out) {
     for (int number = 0; number < burst; ++number) out.write(test::numbers(number, 500));
     MPI_Recv(nullptr, 0, MPI_INT, test::ranks() - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   };
-  auto shorten = [](stream::Input<std::vector<int>>& in, stream::Output<int>& out) {
-    while (auto numbers = in.read()) out.write(numbers->front());
+  auto wrap = [&](stream::Input<std::vector<int>>& in, stream::Output<Homebody>& out) {
+    while (auto numbers = in.read()) out.write({std::vector(size, numbers->front())});
   };
-  auto sink = [sunk = 0](int /*number*/) mutable {
+  auto unwrap = [](const Homebody& item) {
+    return test::dawdle(0.002)(item.has_strayed ? -1 : item.numbers.back());
+  };
+  auto sink = [sunk = 0](int number) mutable {
+    CHECK(number == test::numbers(sunk, 500).front());
     if (++sunk == burst) MPI_Send(nullptr, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
   };
-  auto pipeline = stream::source(source) | stream::stage(shorten) |
-                  stream::map(test::dawdle(0.002)) | stream::sink(sink);
+  auto pipeline =
+      stream::source(source) | stream::stage(wrap) | stream::map(unwrap) | stream::sink(sink);
   REQUIRE(pipeline.run(MPI_COMM_WORLD).items == burst);
 }
 

@@ -1,4 +1,5 @@
 #include <granule/channel/inlet.hpp>
+#include <granule/channel/outlet.hpp>
 
 namespace granule::channel {
 namespace {
@@ -75,13 +76,20 @@ Docket Inlet::take() {
     fetch_part(large_body_.get());
   }
   const std::byte* start = body.apart ? large_body_.get() : contents.take(body.size);
-  codec::PartSource* parts = this;
-  if (auto offset = current_->docket.in_ring) {
-    parts = &(ring_reader_ = RingReader(ring_->data() + *offset));
-  }
-  reader_ = codec::Reader({start, body.size}, parts);
+  if (auto offset = current_->docket.in_ring) ring_reader_ = RingReader(ring_->data() + *offset);
+  reader_ = codec::Reader({start, body.size}, &large_parts());
   items_left_ = current_->docket.items;
   return current_->docket;
+}
+
+void Inlet::forward_to(Outlet& outlet) {
+  std::size_t size = reader_.remaining();
+  outlet.put_encoded(std::exchange(items_left_, 0), {reader_.take(size), size}, large_parts());
+}
+
+codec::PartSource& Inlet::large_parts() {
+  if (current_->docket.in_ring) return ring_reader_;
+  return *this;
 }
 
 std::size_t Inlet::next_part_size() const {

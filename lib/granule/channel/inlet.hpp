@@ -40,6 +40,8 @@ class Inlet final : private codec::PartSource {
     --items_left_;
     codec::decode(reader_, item);
   }
+  /// Adds the rest of the parcel to the outlet's new run, without decoding it, and ends that run.
+  void forward_to(Outlet& outlet);
   /// The seconds spent waiting for large parts since the last call.
   double take_fetching_time() { return std::exchange(fetching_time_, 0); }
   /// Ends the parcel, if one was taken. `busy` is the seconds that its items took.
@@ -67,6 +69,8 @@ class Inlet final : private codec::PartSource {
     double arrived_at;
   };
 
+  /// Those of the current parcel's item.
+  codec::PartSource& large_parts();
   std::size_t next_part_size() const override;
   void fetch_part(void* into) override;
 

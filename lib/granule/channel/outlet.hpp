@@ -53,6 +53,8 @@ class Outlet {
       }
     }
   }
+  /// Takes the positions of items that came in one parcel. They are the whole of their run.
+  void put_encoded(std::uint32_t items, codec::Bytes body, codec::PartSource& parts);
   /// Takes one position, with no item.
   void skip() { advance(Fill::one_position); }
 

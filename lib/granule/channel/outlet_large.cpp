@@ -43,6 +43,23 @@ void Outlet::send_scratch(std::shared_ptr<const void> owner) {
   send_alone(scratch_.parts(), std::move(owner));
 }
 
+void Outlet::put_encoded(std::uint32_t items, codec::Bytes body, codec::PartSource& parts) {
+  if (parts.next_part_size() == 0 && body.size() <= batch_capacity) {
+    std::ranges::copy(body, batch_.get());
+    publish(body.size() + items * (Fill::one_item + Fill::one_position));
+    return flush();
+  }
+  auto copies = std::make_shared<std::vector<std::unique_ptr<std::byte[]>>>();
+  scratch_.restart(true);
+  while (std::size_t size = parts.next_part_size()) {
+    parts.fetch_part(copies->emplace_back(allocate_bytes(size)).get());
+    scratch_.write_array(copies->back().get(), size, 1, true);
+  }
+  scratch_.rewind({.parts = copies->size()});  // The body already has the parts' sizes.
+  scratch_.write(body.data(), body.size());
+  send_scratch(std::move(copies));
+}
+
 void Outlet::offer_ring() {
   if (std::exchange(has_offered_ring_, true) || said_farewell_ || !hub_.is_usable()) return;
   if (!window_.options().shared_memory || platform::simulated()) return;

@@ -60,7 +60,8 @@ bool Plan::needs_deputy(int rank) const {
   if (!has_deputies) return false;
   int last_home = rank;
   for (std::size_t stage = first_blocker[rank]; stage < stages.size(); ++stage) {
-    if (stages[stage].is_movable() || (homes[stage] == anywhere && last_home != rank)) return true;
+    if (stages[stage].is_movable()) return true;
+    if (rebalances && homes[stage] == anywhere && last_home != rank) return true;
     if (homes[stage] != anywhere) last_home = homes[stage];
   }
   return false;

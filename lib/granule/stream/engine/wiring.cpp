@@ -97,7 +97,7 @@ std::vector<Helper> Wiring::helpers_after(std::size_t first) const {
   std::ranges::sort(helpers, {},
                     [](const Helper& helper) { return std::pair(helper.standing, helper.rank); });
   auto is_behind = [](const Helper& helper) { return helper.standing == Standing::behind; };
-  if (!plan_.has_deputies || std::ranges::all_of(helpers, is_behind)) {
+  if (!plan_.has_deputies || !plan_.rebalances || std::ranges::all_of(helpers, is_behind)) {
     std::erase_if(helpers, is_behind);
   }
   return helpers;

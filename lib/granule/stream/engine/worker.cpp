@@ -35,7 +35,13 @@ void Worker::work_on_parcel() {
   while (inlet().items_left() > 0) {
     Delivery* way = nullptr;
     wait(State::blocked, [&] { return (way = way_out()) != nullptr; });
-    Consumer& entrance = way == links_.onward.get() ? maps_.start(*way, nullptr) : *way;
+    if (way == links_.rescue.get()) {
+      // This is the deputy's thread, where no `serialize` or destructor of the user's may run.
+      way->open(position);
+      inlet().forward_to(*way->outlet());
+      break;
+    }
+    Consumer& entrance = maps_.start(*way, nullptr);
     way->open(position);
     do {
       type_.get_into(inlet(), entrance);

@@ -40,9 +40,7 @@ struct Gate {
 
 }  // namespace
 
-bool is_served(std::string_view url) {
-  return is_file_name(url) && url.find(':') == std::string_view::npos;
-}
+bool is_served(std::string_view url) { return is_file_name(url); }
 
 bool is_file_name(std::string_view name) {
   auto is_odd = [](unsigned char byte) {

@@ -1,5 +1,7 @@
 #include "manager/code_server.hpp"
 
+#include <fcntl.h>
+
 #include <granule/files/file.hpp>
 
 #include "grid/download.hpp"
@@ -32,11 +34,14 @@ fs::path CodeServer::path_of(const std::string& name) const {
 
 std::string CodeServer::digest_of(const std::string& name) {
   fs::path path = path_of(name);
-  Digest now{fs::last_write_time(path), fs::file_size(path)};
+  // Copying and unpacking can keep a file's time of writing, but not its time of change.
+  struct stat status = granule::files::File::open(path, O_RDONLY).status();
+  Digest now{{static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
+              status.st_ctim.tv_nsec}};
   {
     std::scoped_lock lock(mutex_);
     const Digest& known = digests_[path];
-    if (known.written == now.written && known.size == now.size) return known.sha256;
+    if (known.stamp == now.stamp) return known.sha256;
   }
   now.sha256 = grid::sha256_of_file(path);
   std::scoped_lock lock(mutex_);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -23,8 +25,7 @@ class CodeServer {
 
  private:
   struct Digest {
-    std::filesystem::file_time_type written;
-    std::uintmax_t size = 0;
+    std::array<std::int64_t, 4> stamp{};
     std::string sha256;
   };
 

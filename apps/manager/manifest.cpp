@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
+#include <climits>
 #include <cmath>
 
 #include "grid/download.hpp"
@@ -23,6 +24,7 @@ Parameter read_parameter(const Json& json) {
   auto bound = [&](const char* key) {
     return fields.any(key).is_null() ? std::nullopt : std::optional(fields.get(key, 0.0));
   };
+  fields.text("help");  // The console shows it, so it must be text.
   return {fields.required_text("name"),
           one_of(fields, "type", {"integer", "number", "boolean", "text", "input", "output"}),
           fields.any("default"), bound("min"), bound("max")};
@@ -76,6 +78,8 @@ Manifest::Manifest(const Json& json) : whole(json) {
   kind = one_of(fields, "kind", {"source", "map", "filter", "scan", "stage", "sink"});
   if (kind != "source") input = fields.required_text("input");
   if (kind != "sink") output = fields.required_text("output");
+  input_size = fields.count("input_size", 0, INT_MAX);
+  output_size = fields.count("output_size", 0, INT_MAX);
   may_end = fields.get("may_end", false) || kind == "sink";
   architecture = fields.required_text("architecture");
   version = fields.required_text("granule");
@@ -95,7 +99,13 @@ std::string checked_digest(std::string text) {
 
 std::string checked_url(std::string text) {
   boost::trim(text);
-  if (!grid::is_served(text)) grid::check_url(text);
+  if (grid::is_served(text)) return text;
+  if (text.find("://") == std::string::npos) {
+    Fields::refuse(text,
+                   "is not an HTTP, HTTPS or FTP URL; for a file on the manager's machine, start "
+                   "it with --serve FOLDER and give the name alone");
+  }
+  grid::check_url(text);
   return text;
 }
 

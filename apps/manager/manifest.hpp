@@ -33,6 +33,9 @@ struct Manifest {
   std::string kind;
   std::string input;
   std::string output;
+  /// Of one item in memory, or 0 if the manifest does not say.
+  std::size_t input_size = 0;
+  std::size_t output_size = 0;
   bool may_end = false;
   std::vector<Parameter> parameters;
   std::string architecture;

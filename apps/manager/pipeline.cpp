@@ -90,9 +90,22 @@ class Reader {
     read_parameters(parameters, order);
   }
 
-  void pin_code(grid::StageOrder& order) const {
+  /// Reading a large file takes none of the manifests' time.
+  std::string digest_of_served(const std::string& name) {
+    Instant start = Clock::now();
+    std::string digest = catalog_.code_server().digest_of(name);
+    deadline_ += Clock::now() - start;
+    return digest;
+  }
+
+  void pin_code(grid::StageOrder& order) {
     const std::string& built = manifest_->sha256;
-    if (order.sha256.empty() && grid::is_served(order.url)) order.sha256 = built;
+    if (grid::is_served(order.url)) {
+      // Hosts would run what they have cached under the manifest's digest.
+      if (digest_of_served(order.url) != built)
+        Fields::refuse(order.url, "is not the file that its manifest describes; build both again");
+      if (order.sha256.empty()) order.sha256 = built;
+    }
     if (order.sha256.empty()) Fields::refuse("sha256", "is missing; the manifest gives " + built);
     if (order.sha256 != built) Fields::refuse("sha256", "differs from the manifest's " + built);
   }
@@ -106,7 +119,11 @@ class Reader {
           order.inputs.push_back(parameter.name);
           pin_input(value);
         }
-        if (parameter.type == "output") add_output(value);
+        if (parameter.type == "output") {
+          // Each host would write a file of its own, and only one could be kept.
+          order.movable = false;
+          add_output(value);
+        }
         order.parameters[parameter.name] = std::move(value);
       });
     }
@@ -116,7 +133,7 @@ class Reader {
   void pin_input(Json& input) {
     std::string url = input["url"];
     if (!grid::is_served(url)) return;
-    std::string digest = catalog_.code_server().digest_of(url);
+    std::string digest = digest_of_served(url);
     if (std::string given = input["sha256"]; !given.empty() && given != digest)
       Fields::refuse(url, "has changed: its SHA-256 is now " + digest);
     input["sha256"] = digest;
@@ -153,6 +170,10 @@ class Reader {
     expect(before->output == manifest_->input,
            fmt::format("it takes items of type {}, but the stage before it writes {}",
                        in_quotes(manifest_->input), in_quotes(before->output)));
+    if (before->output_size == 0 || manifest_->input_size == 0) return;
+    expect(before->output_size == manifest_->input_size,
+           fmt::format("its {} has {} bytes, but that of the stage before it has {}",
+                       in_quotes(manifest_->input), manifest_->input_size, before->output_size));
   }
 
   Catalog& catalog_;

@@ -28,6 +28,26 @@ TEST_CASE_METHOD(Grid, "a pipeline gets its names, digests and defaults from the
     served.write("data.txt", "other data");
     CHECK_THAT(problems_of(file), contains("'data.txt' has changed"));
   }
+  SECTION("even if that has kept its size and its time") {
+    served.write("new.txt", "DATA");
+    std::filesystem::last_write_time(served / "new.txt",
+                                     std::filesystem::last_write_time(served / "data.txt"));
+    std::filesystem::rename(served / "new.txt", served / "data.txt");
+    CHECK_THAT(problems_of(file), contains("'data.txt' has changed"));
+  }
+  SECTION("or its code has, without its manifest") {
+    served.write("twice.so", "built again");
+    CHECK_THAT(problems_of(route({"count", "twice", "save"})),
+               contains("stage 2: 'twice.so' is not the file that its manifest describes"));
+  }
+}
+
+TEST_CASE_METHOD(Grid, "a stage that writes a file stays on one host") {
+  Json manifest = manifest_of("note", "map", "int", "int");
+  manifest["parameters"] = Json::parse(R"([{"name": "file", "type": "output", "default": "n"}])");
+  serve(manifest);
+  REQUIRE(problems_of(route({"count", "note", "save"})).empty());
+  CHECK_FALSE(last_read.stages[1].order.movable);
 }
 
 TEST_CASE_METHOD(Grid, "stages that do not fit are refused from their manifests alone") {
@@ -50,8 +70,17 @@ TEST_CASE_METHOD(Grid, "stages that do not fit are refused from their manifests 
              contains("stage 2: it was built for the architecture 'vax'"));
   CHECK_THAT(with("format", 2), contains("knows only format 1"));
   CHECK_THAT(with("kind", "loop"), contains("'kind' must be one of"));
+  CHECK_THAT(with("parameters", Json::parse(R"([{"name": "n", "type": "text", "help": {}}])")),
+             contains("'help' must be a JSON string"));
   CHECK(with("may_end", true).empty());
   CHECK(problems_of(route({"count", "odd"})).empty());
+
+  Json wide = manifest_of("wide", "map", "int", "int");
+  wide["output_size"] = 8;
+  serve(wide);
+  CHECK(with("input_size", 4).empty());
+  CHECK(problems_of(route({"count", "wide", "odd", "save"})) ==
+        "stage 3: its 'int' has 4 bytes, but that of the stage before it has 8");
 }
 
 TEST_CASE_METHOD(Grid, "a slip in a pipeline file is named") {
@@ -74,7 +103,9 @@ TEST_CASE_METHOD(Grid, "a slip in a pipeline file is named") {
   CHECK_THAT(with("/stages/0/parameters/to", "3"), contains("'to' must be a number"));
   CHECK_THAT(with("/stages/0/parameters/loud", 1), contains("'loud' must be true or false"));
   CHECK_THAT(with("/stages/0/parameters/from", 1), contains("'from' is unknown"));
-  CHECK_THAT(with("/stages/0/parameters/seed", "/data.txt"), contains("not an HTTP"));
+  CHECK_THAT(with("/stages/0/parameters/seed", "/data.txt"), contains("--serve FOLDER"));
+  served.write("Screencast 10:30.txt", "data");
+  CHECK(with("/stages/0/parameters/seed", "Screencast 10:30.txt").empty());
   CHECK_THAT(with("/stages/0/parameters/seed", "gone.txt"), contains("serves no file 'gone.txt'"));
   CHECK_THAT(with("/stages/1/parameters/file", "../token"), contains("must be a file's name"));
   CHECK_THAT(with("/stages", std::vector<Json>(65)), contains("may have 64 stages"));

@@ -52,6 +52,8 @@ Json manifest_of(const std::filesystem::path& path, const std::string& sha256) {
           {"kind", stream::engine::name_of(stage.kind)},
           {"input", stage.input.name},
           {"output", stage.output.name},
+          {"input_size", stage.input.size},
+          {"output_size", stage.output.size},
           {"may_end", stage.may_end},
           {"parameters", parameters},
           {"architecture", machine.machine},

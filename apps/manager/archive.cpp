@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <granule/files/file.hpp>
@@ -90,6 +91,10 @@ fs::path Archive::output(std::int64_t id, const std::string& name) const {
 void Archive::add_piece(std::int64_t id, const std::string& name, std::uint64_t offset,
                         std::uint64_t size, std::string_view piece) const {
   fs::path whole = output(id, name);
+  // A host that tires of waiting for the disk repeats its last piece, while that is still at work.
+  fs::create_directories(whole.parent_path());
+  auto turn = granule::files::File::open(whole.parent_path(), O_RDONLY | O_DIRECTORY);
+  ::flock(turn.descriptor(), LOCK_EX);
   if (fs::exists(whole)) {
     if (fs::file_size(whole) == size) return;
     throw HttpError(409, in_quotes(name) + " has arrived already, with another size");

@@ -35,6 +35,18 @@ struct Settings {
   grid::DownloadRules rules;
 };
 
+std::string in_urls(const std::string& name) {
+  return name.find(':') == std::string::npos ? name : "[" + name + "]";
+}
+
+/// It goes into the state folder, where the next start must be able to read it.
+std::string checked_name(const std::string& name) try {
+  grid::parse_access(to_string(grid::Access{in_urls(name), 1, "token", std::string(44, 'A')}));
+  return name;
+} catch (const std::invalid_argument&) {
+  throw UsageError("--name takes a host name or an address, not " + in_quotes(name));
+}
+
 std::optional<Settings> parse_settings(int argc, char** argv) {
   Settings settings;
   auto serve = [&](const std::string& folder) {
@@ -55,7 +67,7 @@ std::optional<Settings> parse_settings(int argc, char** argv) {
        {0, "listen", "ADDRESS", "listen on ADDRESS, with TLS unless it is loopback",
         [&](auto& text) { settings.listen = text; }},
        {0, "name", "NAME", "what others call this machine, if not by that address",
-        [&](auto& text) { settings.name = text; }},
+        [&](auto& text) { settings.name = checked_name(text); }},
        {0, "serve", "DIR", "add the stages and data in DIR to the code server", serve},
        {0, "allow-download", "ADDRESS[:PORT]", "let it and its local hosts download from there",
         [&](auto& text) { settings.rules.allow(text); }}},
@@ -102,7 +114,7 @@ std::string name_in_urls(const Settings& settings) {
     ::gethostname(own.data(), own.size() - 1);
     return own.data();
   }
-  return name.find(':') == std::string::npos ? name : "[" + name + "]";
+  return in_urls(name);
 }
 
 sigset_t prepare_process() {
@@ -173,6 +185,9 @@ void serve(const Settings& settings) {
         fmt::print(stderr, "granule manager: {}\n", error.what());
     }
   }
+  // The local hosts leave one by one, and the last must not be given a run.
+  std::scoped_lock lock(manager.mutex);
+  manager.runs.hold_queue();
 }
 
 }  // namespace

@@ -18,6 +18,8 @@ constexpr std::chrono::seconds time_to_connect{60};
 /// For the host at fault to speak up, after another has seen the job fall apart.
 constexpr std::chrono::seconds time_to_explain{3};
 constexpr std::chrono::seconds time_to_let_go{2};
+/// For the hosts of a queued run to come back from a restart, or from a break in the network.
+constexpr std::chrono::minutes time_to_come_back{2};
 
 /// How the run has lost this member's host, or "".
 std::string loss_of(const Member& member, const Host& host, Instant now) {
@@ -54,6 +56,18 @@ std::optional<grid::RunOrder> Run::order_for(int rank) const {
   return order;
 }
 
+void Run::wait(const Placement& placement, Instant now) {
+  message = setback.empty() ? "" : setback + "; now ";
+  if (placement.problems.empty()) {
+    message += placement.wait;
+    since = now;
+  } else if (now - since < time_to_come_back) {
+    message += "waiting for hosts to come back: " + describe(placement.problems);
+  } else {
+    end(State::failed, message + describe(placement.problems), now);
+  }
+}
+
 void Run::start(const Placement& placement, const Hosts& hosts, Instant now) {
   for (const std::string& name : placement.hosts) {
     const Host& host = hosts.all().at(name);
@@ -70,7 +84,8 @@ void Run::hear(int rank, grid::RunStatus status, Instant now) {
   Member& member = members[rank];
   if (status.progress && status.progress->stages.size() == pipeline.stages.size())
     live.add(rank, std::move(*status.progress));
-  if (outcome || status.phase < member.phase) return;
+  // A host that has ended has done its part, whatever becomes of it.
+  if (outcome || member.phase == Phase::ended || status.phase < member.phase) return;
   member.phase = status.phase;
   if (status.phase == Phase::failed) return blame(member, status, now);
   if (rank == 0 && ticket.is_null()) ticket = std::move(status.ticket);
@@ -163,6 +178,7 @@ void Run::conclude(Instant now) {
   ticket = nullptr;
   if (state == State::queued) {
     ++attempt;
+    setback = message;
     members.clear();
     started.reset();
     report = nullptr;

@@ -45,6 +45,8 @@ struct Run {
   int attempt = 1;
   State state = State::queued;
   std::string message;
+  /// Why the attempt before this one ended.
+  std::string setback;
   double submitted = 0;
   std::optional<double> started;
   std::optional<double> ended;
@@ -61,7 +63,7 @@ struct Run {
   Json totals;
 
   // Not stored.
-  /// When the state last changed.
+  /// When the state last changed; while it is queued, when it last had hosts to wait for.
   Instant since = {};
   Live live = {};
   /// For the log: what has happened since `Runs` last looked.
@@ -74,6 +76,8 @@ struct Run {
   /// What that rank's host should be doing.
   std::optional<grid::RunOrder> order_for(int rank) const;
 
+  /// Says why it is still queued, and fails once its hosts have been gone for too long.
+  void wait(const Placement& placement, Instant now);
   /// Begins an attempt.
   void start(const Placement& placement, const Hosts& hosts, Instant now);
   /// Takes a host's word on the current attempt, but for its log.
@@ -96,7 +100,7 @@ struct Run {
   void watch_attempt(const Hosts& hosts, Instant now);
   void conclude(Instant now);
 };
-GRANULE_JSON(Run, id, pipeline, attempt, state, message, submitted, started, ended, members, ticket,
-             is_asked_to_stop, is_troubled, outcome, report, totals)
+GRANULE_JSON(Run, id, pipeline, attempt, state, message, setback, submitted, started, ended,
+             members, ticket, is_asked_to_stop, is_troubled, outcome, report, totals)
 
 }  // namespace app::manager

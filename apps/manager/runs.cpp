@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <granule/files/file.hpp>
+
 #include "common/small_file.hpp"
 #include "manager/http.hpp"
 #include "manager/limits.hpp"
@@ -13,6 +15,17 @@ namespace {
 Json essence_of(const Run& run) {
   return {run.attempt,          run.state,       run.message, run.members,         run.ticket,
           run.is_asked_to_stop, run.is_troubled, run.outcome, run.report.is_null()};
+}
+
+/// Files of other names, such as numbered pictures, have vanished with the sandbox.
+void expect_outputs(Run& run, const Archive& archive, Instant now) {
+  for (const std::string& name : run.pipeline.outputs) {
+    if (exists(archive.output(run.id, name))) continue;
+    return run.end(State::failed,
+                   fmt::format("no stage has written {}, and files of other names are not kept",
+                               granule::files::in_quotes(name)),
+                   now);
+  }
 }
 
 }  // namespace
@@ -65,6 +78,7 @@ void Runs::hear(const Host& host, std::optional<grid::RunStatus> status, Instant
       });
     }
     run.hear(rank, std::move(*status), now);
+    if (run.outcome == State::done) expect_outputs(run, archive_, now);
   } else if (run.outcome) {
     member.has_let_go = true;
   }
@@ -74,7 +88,7 @@ void Runs::hear(const Host& host, std::optional<grid::RunStatus> status, Instant
 
 void Runs::advance(Instant now) {
   for (auto& [id, open] : open_) settle(open, now);
-  if (!hosts_.are_gathering(now)) start_queued(now);
+  if (!is_holding_ && !hosts_.are_gathering(now)) start_queued(now);
   std::erase_if(open_, [](const auto& entry) { return entry.second.run.is_over(); });
 }
 
@@ -85,12 +99,11 @@ void Runs::start_queued(Instant now) {
     Run& run = open.run;
     if (run.state != State::queued) continue;
     Placement placement = place(run.pipeline, hosts_.all(), promised, run.attempt > 1);
-    if (!placement.problems.empty()) {
-      std::string cause = run.attempt > 1 ? run.message + ", and " : "";
-      run.end(State::failed, cause + describe(placement.problems), now);
-    } else if (!placement.wait.empty()) {
-      run.message = placement.wait;
-      for (const PipelineStage& stage : run.pipeline.stages) promised.insert(stage.host);
+    if (placement.hosts.empty()) {
+      run.wait(placement, now);
+      for (const PipelineStage& stage : run.pipeline.stages) {
+        if (placement.problems.empty()) promised.insert(stage.host);
+      }
     } else {
       archive_.clear_files(id, true);
       run.start(placement, hosts_, now);

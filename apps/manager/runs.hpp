@@ -21,6 +21,8 @@ class Runs {
   void hear(const Host& host, std::optional<grid::RunStatus> status, Instant now);
   /// Call it a few times a second.
   void advance(Instant now);
+  /// Leaves the queue to the manager's next start.
+  void hold_queue() { is_holding_ = true; }
 
   grid::Orders orders_for(const Host& host) const;
   /// Is the same only for the same orders, after a restart too.
@@ -50,6 +52,7 @@ class Runs {
   Hosts& hosts_;
   Archive& archive_;
   std::map<std::int64_t, Open> open_;
+  bool is_holding_ = false;
 };
 
 }  // namespace app::manager

@@ -100,6 +100,7 @@ struct Grid {
       auto ordered = order(name).value();
       auto& status = statuses.at(name).run = {ordered.id, ordered.attempt, phase};
       if (phase == Phase::ended && ordered.rank == 0) {
+        manager->archive.add_piece(ordered.id, "out", 0, 0, "");
         granule::StreamReport report{.all_time = 1,
                                      .stopped = ordered.step == app::grid::Step::stop};
         report.stages.resize(ordered.stages.size());

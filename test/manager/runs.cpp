@@ -1,3 +1,5 @@
+#include <future>
+
 #include "manager/fixture.hpp"
 
 namespace test {
@@ -135,6 +137,52 @@ TEST_CASE_METHOD(Grid,
   CHECK(manager->hosts.at("c").view()["state"] == "idle");
 }
 
+TEST_CASE_METHOD(Grid, "the queue outlasts a break in the network, but does not wait for ever") {
+  join({"a", "b"});
+  Json pipeline = route({"count@a", "save@b"});
+  pipeline["retries"] = 1;
+  auto retried = start(pipeline, {"a", "b"});
+  auto next = submit(route({"count@a", "save@b"}));
+  pass(100s, {});
+  CHECK(state_of(retried) == "queued");
+  CHECK_THAT(message_of(next), contains("come back") && contains("'a' is offline"));
+  SECTION("the hosts come back") {
+    statuses["a"].run.reset();
+    pass(1s, {"a", "b"});
+    CHECK(state_of(retried) == "preparing");
+    pass(200s, {"a", "b"});
+    CHECK(message_of(next) == "waiting for the host 'b'");
+  }
+  SECTION("they stay away") {
+    pass(40s, {});
+    CHECK(state_of(retried) == "failed");
+    CHECK_THAT(message_of(retried), contains("'a' has died") && contains("no host can run it"));
+    CHECK(state_of(next) == "failed");
+  }
+}
+
+TEST_CASE_METHOD(Grid, "a run that has not left its output file is not done") {
+  join({"a"});
+  Json pipeline = route({"count", "save"});
+  pipeline["stages"][1]["parameters"]["file"] = "frame%d.png";
+  auto id = start(pipeline, {"a"});
+  reach(Phase::ended, {"a"});
+  CHECK(state_of(id) == "failed");
+  CHECK_THAT(message_of(id), contains("no stage has written 'frame%d.png'"));
+}
+
+TEST_CASE_METHOD(Grid, "a host that has done its part may restart while another sends its files") {
+  join({"a", "b"});
+  auto id = start(route({"count@a", "save@b"}), {"a", "b"});
+  reach(Phase::ended, {"a"});
+  statuses["a"].instance = "second";
+  statuses["a"].run = {id, 1, Phase::failed, Fault::host, "its daemon was restarted"};
+  pass(1s, {"a", "b"});
+  CHECK(state_of(id) == "running");
+  reach(Phase::ended, {"b"});
+  CHECK(state_of(id) == "done");
+}
+
 TEST_CASE_METHOD(Grid, "a run, its log and the queue go on after the manager restarts") {
   join({"a", "b"});
   auto id = start(route({"count@a", "save@b"}), {"a", "b"});
@@ -170,6 +218,17 @@ TEST_CASE_METHOD(Grid, "a file arrives in pieces, which may be repeated") {
   archive.add_piece(1, "out", 3, 6, "def");
   archive.add_piece(1, "out", 3, 6, "def");
   CHECK(contents(archive.output(1, "out")) == "abcdef");
+}
+
+TEST_CASE_METHOD(Grid, "the last piece may be repeated while it is still being written") {
+  const std::string piece(1 << 20, 'x');
+  for (int id = 1; id <= 20; ++id) {
+    auto send = [&] { manager->archive.add_piece(id, "out", 0, piece.size(), piece); };
+    auto first = std::async(std::launch::async, send);
+    CHECK_NOTHROW(send());
+    CHECK_NOTHROW(first.get());
+    CHECK(file_size(manager->archive.output(id, "out")) == piece.size());
+  }
 }
 
 TEST_CASE_METHOD(Grid, "live figures follow the last seconds, and name the bottleneck") {

@@ -1,6 +1,7 @@
 #include "grid/state_folder.hpp"
 
 #include <cstdlib>
+#include <granule/files/file.hpp>
 
 #include "common/command.hpp"
 #include "common/small_file.hpp"
@@ -29,7 +30,12 @@ std::string publish_manager(const fs::path& state, Access access) {
 
 std::optional<Access> find_manager(const fs::path& state) {
   if (!fs::exists(state / "access")) return std::nullopt;
-  return parse_access(read_whole_file(state / "access", 1));
+  try {
+    return parse_access(read_whole_file(state / "access", 1));
+  } catch (const std::invalid_argument&) {
+    throw std::runtime_error(granule::files::in_quotes((state / "access").string()) +
+                             " is damaged; delete it, and start the manager again");
+  }
 }
 
 }  // namespace app::grid

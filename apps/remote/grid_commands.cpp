@@ -20,8 +20,8 @@ void hosts(Session& session) {
                        listing("forget", "NAME", "forget a host that is offline", forgotten)}};
   if (!session.parse(command, false)) return;
   for (const std::string& name : forgotten)
-    session.manager().ask({"DELETE", "/api/hosts/" + grid::escape(name)});
-  Json answer = session.manager().get(shows_join ? "/api/grid" : "/api/hosts");
+    session.ask({"DELETE", "/api/hosts/" + grid::escape(name)});
+  Json answer = session.get(shows_join ? "/api/grid" : "/api/hosts");
   session.answer(answer, shows_join ? as_line(answer["join"]) : hosts_text(answer));
 }
 
@@ -33,13 +33,12 @@ void stages(Session& session) {
       {listing("add", "URL", "add the stage at URL", added),
        listing("remove", "URL", "remove a stage that was added", removed)}};
   if (!session.parse(command, false)) return;
-  grid::Client& manager = session.manager();
   for (const std::string& url : removed)
-    manager.ask({"DELETE", "/api/stages?url=" + grid::escape(url)});
+    session.ask({"DELETE", "/api/stages?url=" + grid::escape(url)});
   for (const std::string& url : added)
-    manager.ask({"POST", "/api/stages", grid::to_text({{"url", url}}), std::chrono::seconds(90)});
-  Json palette = manager.get("/api/stages");
-  session.answer(palette, palette_text(palette, manager.get("/api/data")));
+    session.ask({"POST", "/api/stages", grid::to_text({{"url", url}}), std::chrono::seconds(90)});
+  Json palette = session.get("/api/stages");
+  session.answer(palette, palette_text(palette, session.get("/api/data")));
 }
 
 }  // namespace app::remote

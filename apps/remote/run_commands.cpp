@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <granule/files/replacement.hpp>
 #include <thread>
@@ -14,15 +15,21 @@ namespace app::remote {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::chrono_literals;
 
 /// The manager may download manifests before it answers.
 constexpr std::chrono::seconds time_to_examine{120};
-constexpr std::chrono::milliseconds poll_interval{50};
+
+/// A batch of commands that wait shares one token's rate of requests with the console.
+Clock::duration poll_interval(const Json& run, Clock::duration waited) {
+  if (run["state"] == "queued") return 2s;
+  return std::clamp<Clock::duration>(waited / 20, 50ms, 500ms);
+}
 
 /// Returns the run once it is over, or at the deadline.
 Json await_end(Session& session, Json run, Clock::time_point deadline = Clock::time_point::max()) {
   ProgressBar bar;
-  while (!is_over(run) && Clock::now() < deadline) {
+  for (auto start = Clock::now(); !is_over(run) && Clock::now() < deadline;) {
     std::string line = run_headline(run);
     if (const Json& live = run["live"]; !live.is_null()) {
       const Json& last = live["stages"].back();
@@ -30,8 +37,8 @@ Json await_end(Session& session, Json run, Clock::time_point deadline = Clock::t
                           last["rate"].get<double>());
     }
     bar.show(-1, line);
-    std::this_thread::sleep_for(poll_interval);
-    run = session.get_patiently(path_of(run));
+    std::this_thread::sleep_for(poll_interval(run, Clock::now() - start));
+    run = session.get(path_of(run));
   }
   return run;
 }
@@ -42,10 +49,12 @@ std::vector<std::string> save_results(Session& session, const Json& run, const f
   std::vector<std::string> saved;
   auto download = [&](const std::string& part, const std::string& name) {
     if (!grid::is_file_name(name)) throw std::runtime_error("the manager has sent a bad file name");
-    granule::files::Replacement file(saved.emplace_back(folder / name));
-    session.manager().stream({.path = path_of(run) + part},
-                             [&](std::string_view bytes) { file.file().write(bytes); });
-    file.commit();
+    session.insist([&, path = saved.emplace_back(folder / name)](grid::Client& manager) {
+      granule::files::Replacement file(path);
+      manager.stream({.path = path_of(run) + part},
+                     [&](std::string_view bytes) { file.file().write(bytes); });
+      file.commit();
+    });
   };
   std::string stem = "run-" + run["id"].dump();
   save_file(saved.emplace_back(folder / (stem + ".pipeline.json")),
@@ -60,7 +69,7 @@ std::vector<std::string> save_results(Session& session, const Json& run, const f
 /// With --json, a pipeline's problems are the answer as well as the error.
 Json post_pipeline(Session& session, const std::string& path, const std::string& pipeline) {
   try {
-    return session.manager().ask({"POST", path, pipeline, time_to_examine});
+    return session.ask({"POST", path, pipeline, time_to_examine});
   } catch (const grid::Refused& refusal) {
     session.answer(refusal.body, "");
     throw;
@@ -96,11 +105,12 @@ void submit(Session& session) {
   if (waits || folder) run = await_end(session, run);
   if (folder) save_results(session, run, *folder);
   session.answer(run, "");
-  if (run["state"] == "failed") throw std::runtime_error(run_headline(run));
-  if (session.wants_json() || !is_over(run)) return;
-  fmt::print(stderr, "{}\n", run_headline(run));
-  if (run["has_report"])
-    fmt::print(stderr, "{}", report_text(session.manager().get(path_of(run) + "/report")));
+  if (!is_over(run)) return;
+  // One that was killed, or never ran, has left no results either.
+  if (run["state"] == "failed" || !run["has_report"]) throw std::runtime_error(run_headline(run));
+  if (session.wants_json()) return;
+  fmt::print(stderr, "{}\n{}", run_headline(run),
+             report_text(session.get(path_of(run) + "/report")));
 }
 
 void status(Session& session) {
@@ -111,12 +121,12 @@ void status(Session& session) {
     return;
   }
   if (session.operand()) {
-    Json run = session.manager().get(session.run_path());
+    Json run = session.get(session.run_path());
     return session.answer(run, run_text(run));
   }
-  Json runs = session.manager().get("/api/runs");
+  Json runs = session.get("/api/runs");
   for (Json more = runs; lists_all && !more.empty();) {
-    more = session.get_patiently("/api/runs?before=" + more.back()["id"].dump());
+    more = session.get("/api/runs?before=" + more.back()["id"].dump());
     runs.insert(runs.end(), more.begin(), more.end());
   }
   session.answer(runs, runs_text(runs));
@@ -132,12 +142,11 @@ void logs(Session& session) {
   std::string path = session.run_path();
   Json all = Json::array();
   for (std::int64_t last = 0;;) {
-    bool may_grow = follows && !is_over(session.get_patiently(path));
-    std::string next = fmt::format("{}/logs?after={}", path, last);
-    Json lines = last == 0 ? session.manager().get(next) : session.get_patiently(next);
+    bool may_grow = follows && !is_over(session.get(path));
+    Json lines = session.get(fmt::format("{}/logs?after={}", path, last));
     if (lines.empty() && !may_grow) break;
     if (lines.empty()) {
-      std::this_thread::sleep_for(5 * poll_interval);
+      std::this_thread::sleep_for(250ms);
       continue;
     }
     last = lines.back()["number"];
@@ -159,7 +168,8 @@ void stop(Session& session) {
                       {flag(0, "force", "kill it, and keep no output", by_force)}})) {
     return;
   }
-  Json run = session.manager().post(session.run_path() + "/stop", {{"force", by_force}});
+  Json run =
+      session.ask({"POST", session.run_path() + "/stop", grid::to_text({{"force", by_force}})});
   run = await_end(session, run, Clock::now() + std::chrono::seconds(60));
   session.answer(run, run_headline(run) + "\n");
   if (!is_over(run)) throw std::runtime_error("it is still stopping; --force would kill it");
@@ -175,7 +185,9 @@ void fetch(Session& session) {
              [&](const std::string& path) { folder = path; }}}})) {
     return;
   }
-  auto saved = save_results(session, session.manager().get(session.run_path()), folder);
+  Json run = session.get(session.run_path());
+  auto saved = save_results(session, run, folder);
+  if (run["state"] != "done") fmt::print(stderr, "{}\n", run_headline(run));
   std::string text;
   for (const std::string& path : saved) text += as_line(path);
   session.answer(saved, text);
@@ -187,7 +199,7 @@ void forget(Session& session) {
     return;
   }
   if (!session.operand()) throw UsageError("no run given");
-  session.answer(session.manager().ask({"DELETE", session.run_path()}), "");
+  session.answer(session.ask({"DELETE", session.run_path()}), "");
 }
 
 }  // namespace app::remote

@@ -5,6 +5,7 @@
 #include <climits>
 #include <granule/files/file.hpp>
 #include <thread>
+#include <utility>
 
 #include "common/command.hpp"
 #include "grid/state_folder.hpp"
@@ -28,22 +29,33 @@ bool Session::parse(CommandLine command, bool takes_operand) {
   return true;
 }
 
-grid::Client& Session::manager() {
-  if (client_) return *client_;
+grid::Access Session::find_access() const {
   const char* remote = std::getenv("GRANULE_MANAGER");
-  if (state_.empty() && remote != nullptr) return client_.emplace(grid::parse_access(remote));
+  if (state_.empty() && remote != nullptr && *remote != '\0') {
+    try {
+      return grid::parse_access(remote);
+    } catch (const std::invalid_argument& error) {
+      throw std::runtime_error(fmt::format("GRANULE_MANAGER: {}", error.what()));
+    }
+  }
   std::string state = state_.empty() ? grid::default_state_folder().string() : state_;
-  if (auto access = grid::find_manager(state)) return client_.emplace(*access);
+  if (auto access = grid::find_manager(state)) return *access;
   throw std::runtime_error(fmt::format(
       "no manager has used {}; start 'granule manager', or give its --state", in_quotes(state)));
 }
 
-Json Session::get_patiently(const std::string& path) {
-  for (auto deadline = Clock::now() + std::chrono::seconds(30);;) {
+void Session::insist(const std::function<void(grid::Client&)>& calls) {
+  if (!client_) client_.emplace(find_access());
+  bool has_warned = false;
+  for (auto deadline = Clock::now() + std::chrono::minutes(2);;) {
     try {
-      return manager().get(path);
-    } catch (const grid::Unreachable&) {
-      if (Clock::now() > deadline) throw;
+      calls(*client_);
+      has_answered_ = true;
+      return;
+    } catch (const grid::Unreachable& error) {
+      if (!has_answered_ || Clock::now() > deadline) throw;
+      if (!std::exchange(has_warned, true))
+        fmt::print(stderr, "{}; trying again for two minutes\n", error.what());
     } catch (const grid::Refused& refusal) {
       if (refusal.status != 429 || Clock::now() > deadline) throw;
     }
@@ -51,9 +63,15 @@ Json Session::get_patiently(const std::string& path) {
   }
 }
 
+Json Session::ask(const grid::Call& call) {
+  Json answer;
+  insist([&](grid::Client& manager) { answer = manager.ask(call); });
+  return answer;
+}
+
 std::string Session::run_path() {
   if (operand_) return path_of({{"id", parse_integer("RUN", *operand_, 1, INT_MAX)}});
-  Json runs = manager().get("/api/runs");
+  Json runs = get("/api/runs");
   if (runs.empty()) throw std::runtime_error("there is no run yet");
   return path_of(runs.front());
 }

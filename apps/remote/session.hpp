@@ -18,9 +18,11 @@ class Session {
   const std::optional<std::string>& operand() const { return operand_; }
   bool wants_json() const { return wants_json_; }
 
-  grid::Client& manager();
-  /// Like `manager().get`, but waits out a restart of the manager.
-  Json get_patiently(const std::string& path);
+  /// Repeats `calls` while the manager is too busy and, if it has answered before, while it
+  /// restarts.
+  void insist(const std::function<void(grid::Client&)>& calls);
+  Json ask(const grid::Call& call);
+  Json get(const std::string& path) { return ask({.path = path}); }
   /// The API's path of the run that the operand names, or else of the latest.
   std::string run_path();
 
@@ -28,12 +30,15 @@ class Session {
   void answer(const Json& json, std::string_view text) const;
 
  private:
+  grid::Access find_access() const;
+
   int argc_;
   char** argv_;
   std::optional<std::string> operand_;
   std::string state_;
   bool wants_json_ = false;
   std::optional<grid::Client> client_;
+  bool has_answered_ = false;
 };
 
 /// An option that sets `value`.

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(granule VERSION 0.1.0 LANGUAGES CXX
+project(granule VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Runs work across MPI ranks and says where the time went")
 
 option(GRANULE_PROGRAMS "Build the granule command" ${PROJECT_IS_TOP_LEVEL})

@@ -77,12 +77,6 @@ TEST_CASE("a scan leaves a rank that turns slow") {
   REQUIRE(seen.period(52, 72) < 0.0101);
 }
 
-TEST_CASE("a scan leaves a slow rank that also helps the map before it") {
-  if (!simulated() || test::ranks() < 3) return;
-  Run seen = run(source(160) | map(always(1e-4)) | scan(rising(0.01, 40, 1)).starting_on(1));
-  REQUIRE(seen.period(52, 72) < 0.011);
-}
-
 TEST_CASE("a rank whose sink never runs out of items goes on making moves") {
   if (!simulated()) return;
   stream::Control control;

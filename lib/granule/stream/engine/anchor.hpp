@@ -14,7 +14,7 @@ class Anchor : public Task {
   std::optional<Collector> input;
   std::optional<Dispatcher> output;
 
-  Task* next_on_rank() const override { return output ? output->reader() : nullptr; }
+  Task* next_on_rank() const final { return output ? output->reader() : nullptr; }
   bool is_unheard() const override { return output && output->is_hung_up(); }
   bool is_pressed(double seconds) const final {
     if (state() == State::finished || state() == State::blocked) return false;

@@ -25,7 +25,6 @@ class Scan final : public Anchor {
   void leave(Departure departure);
   /// Whether it has an item, and cannot go on because its rank is held up.
   bool is_stranded() const { return is_stranded_ && !departure_; }
-  Task* next_on_rank() const override { return has_left_ ? nullptr : Anchor::next_on_rank(); }
   bool is_unheard() const override;
 
  private:

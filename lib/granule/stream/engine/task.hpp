@@ -71,8 +71,7 @@ class Task {
   void cancel() { is_cancelled_ = is_awake_ = true; }
   bool is_cancelled() const { return is_cancelled_; }
 
-  /// The task on this rank that should go on with what this one has written. It gets turns for as
-  /// long as it wants them, so name none that other ranks could keep busy for ever.
+  /// The task that reads what this one writes, if it is on the same rank.
   virtual Task* next_on_rank() const = 0;
   /// Whether nothing reads what the task writes.
   virtual bool is_unheard() const = 0;

@@ -8,11 +8,6 @@ Worker::Worker(Host& host, std::size_t stage, Tally& tally, const ItemType& type
   links_.onward->set_writer(*this);
 }
 
-Task* Worker::next_on_rank() const {
-  Task* reader = links_.onward->reader();
-  return reader != nullptr && links_.onward->fullness() > 0 ? reader : nullptr;
-}
-
 void Worker::run() {
   auto has_parcel = [&] { return inlet().next_position() != channel::Inlet::nothing; };
   while (wait(State::starved, [&] { return has_parcel() || inlet().is_drained(); }) &&

@@ -19,7 +19,7 @@ class Worker final : public Task {
   Worker(Host& host, std::size_t stage, Tally& tally, const ItemType& type, Chain& maps,
          Links links);
 
-  Task* next_on_rank() const override;
+  Task* next_on_rank() const override { return links_.onward->reader(); }
   bool is_unheard() const override { return links_.onward->is_hung_up(); }
   bool gives_way(double now) const override { return now - parcel_ended_at_ < parcel_time_; }
 

@@ -21,12 +21,33 @@ void leave_early(int leaver, bool after_a_run) {
   }
 }
 
+// Rank 1 throws once the stuck rank is inside its item.
+void map_with_stuck_rank(int stuck, int thread_level) {
+  int given = 0;
+  MPI_Init_thread(nullptr, nullptr, thread_level, &given);
+  int rank = granule::rank_in(MPI_COMM_WORLD);
+  auto function = [&](int /*item*/) {
+    if (rank == stuck) MPI_Send(nullptr, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+    if (rank == stuck || rank == 1) {
+      MPI_Recv(nullptr, 0, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    if (rank == 1) throw std::runtime_error("out of luck");
+    granule::platform::sleep_for(0.05);  // Leaves some items for a host that is slow to start.
+  };
+  granule::map(MPI_COMM_WORLD, std::vector<int>(1000), function,
+               {.error_timeout = std::chrono::seconds(1)});
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   std::string_view ending = argv[1];
   if (ending == "host-leaves" || ending == "agent-leaves") {
     leave_early(ending == "host-leaves" ? 0 : 2, ending == "agent-leaves");
+    return 0;
+  }
+  if (ending == "stuck-in-map") {
+    map_with_stuck_rank(std::stoi(argv[2]), argc > 3 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);
     return 0;
   }
   MPI_Init(&argc, &argv);

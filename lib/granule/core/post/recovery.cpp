@@ -1,18 +1,14 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <granule/core/error.hpp>
 #include <granule/core/message_of.hpp>
+#include <granule/core/post/complaint.hpp>
 #include <granule/core/post/recovery.hpp>
 #include <utility>
 
 namespace granule::post {
 namespace {
 
-constexpr Seconds patience{5};
 constexpr Seconds leaders_head_start{2};  // The leader knows who is missing, so let it speak.
 constexpr Seconds spreading_time{0.25};
-constexpr std::size_t most_ranks_named = 16;
 
 }  // namespace
 
@@ -49,10 +45,10 @@ void Recovery::drop_letters_until(Seconds timeout, Done done) {
     bool leads = leader_ == transport_.rank();
     Seconds waited(wait.waited());
     if (waited > (leads ? timeout : timeout + leaders_head_start)) {
-      complain("has given up waiting");
+      complain(gives_up);
       MPI_Abort(transport_.comm(), 2);
     }
-    if (leads && waited > patience && !std::exchange(complained_, true)) complain("is waiting");
+    if (leads && waited > patience && !std::exchange(complained_, true)) complain(is_waiting);
   }
 }
 
@@ -64,11 +60,7 @@ void Recovery::complain(const char* outcome) const {
       missing.push_back(rank);
     }
   }
-  std::size_t named = std::min(missing.size(), most_ranks_named);
-  fmt::print(stderr, "granule: rank {} threw: {}\ngranule: rank {} {} for rank{} {}{}\n", leader_,
-             message_, transport_.rank(), outcome, missing.size() == 1 ? "" : "s",
-             fmt::join(std::span(missing).first(named), ", "),
-             named < missing.size() ? fmt::format(" and {} more", missing.size() - named) : "");
+  print_complaint(leader_, message_, transport_.rank(), outcome, missing);
 }
 
 void Recovery::finish_awaited(std::size_t count, Seconds timeout) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <granule/model/map/hand.hpp>
+#include <granule/model/map/vigil.hpp>
 
 namespace granule::mapping {
 namespace {
@@ -10,13 +11,20 @@ constexpr std::size_t most_unsent_bytes = 16 << 20;
 
 class Hand {
  public:
-  Hand(const Group& group, Worker& worker, const Terms& terms)
-      : line_(group), worker_(worker), deputy_(terms.has_deputies, [this] { attend(); }) {}
+  Hand(const Group& group, Worker& worker, const Terms& terms, Seconds error_timeout)
+      : line_(group),
+        worker_(worker),
+        vigil_(group, error_timeout),
+        deputy_(terms.has_deputies, [this] { attend(); }) {}
 
   void run() {
     while (true) {
       attend();
-      for (platform::Wait wait = line_.new_wait(); !is_dismissed_ && !can_work();) attend(&wait);
+      for (platform::Wait wait = line_.new_wait(); !is_dismissed_ && !can_work();) {
+        // A host that has no deputy cannot keep the vigil while it is in an item.
+        if (worker_.failure()) vigil_.wait_for({0});
+        attend(&wait);
+      }
       if (is_dismissed_) return send_results(Note::Topic::finish);
       work();
     }
@@ -32,6 +40,10 @@ class Hand {
     double in_hand = static_cast<double>(worker_.held()) * cost_;
     Slice slice = worker_.work(deputy_, std::clamp(in_hand / 2, least_work, grain_time_));
     if (slice.count > 0) cost_ = slice.seconds / static_cast<double>(slice.count);
+    if (worker_.failure()) {
+      ItemError error = slice.batches.back().error();
+      vigil_.begin(error.rank(), error.what());
+    }
     gathered_.count += slice.count;
     gathered_.seconds += slice.seconds;
     for (Batch& batch : slice.batches) {
@@ -76,6 +88,7 @@ class Hand {
 
   Line line_;
   Worker& worker_;
+  Vigil vigil_;
   double grain_time_ = least_work;
   double cost_ = 0;
   double clock_offset_ = std::numeric_limits<double>::lowest();
@@ -87,8 +100,8 @@ class Hand {
 
 }  // namespace
 
-void work_for_host(const Group& group, Worker& worker, const Terms& terms) {
-  Hand(group, worker, terms).run();
+void work_for_host(const Group& group, Worker& worker, const Terms& terms, Seconds error_timeout) {
+  Hand(group, worker, terms, error_timeout).run();
 }
 
 }  // namespace granule::mapping

@@ -6,6 +6,6 @@
 namespace granule::mapping {
 
 /// The part of every rank but the host: runs what it is sent, until it is told to finish.
-void work_for_host(const Group& group, Worker& worker, const Terms& terms);
+void work_for_host(const Group& group, Worker& worker, const Terms& terms, Seconds error_timeout);
 
 }  // namespace granule::mapping

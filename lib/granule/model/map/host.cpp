@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <granule/core/message_of.hpp>
 #include <granule/model/map/host.hpp>
 #include <granule/model/map/resume.hpp>
 
@@ -34,11 +35,14 @@ Host::Host(const Group& group, Job& job, Worker& worker, const Terms& terms, con
       dealer_(ranks_, !options.dedicated_host, terms.has_deputies),
       input_(job),
       stock_(Framing(job.shape.item_size)),
-      agents_left_(ranks_ - 1),
+      vigil_(group, options.error_timeout),
       deputy_(terms.has_deputies, [this] {
         if (worker_.is_running()) restock(0, worker_.surrender());
         serve();
-      }) {}
+        if (worker_.is_running()) vigil_.wait_for(at_work_);
+      }) {
+  for (int rank = 0; rank < ranks_; ++rank) at_work_.insert(rank);
+}
 
 void Host::run() {
   if (terms_.has_journal) open_journal();
@@ -48,6 +52,7 @@ void Host::run() {
     take_turns();
   } catch (...) {
     error = std::current_exception();
+    vigil_.begin(0, message_of(error));
   }
   ended_at_ = platform::now();
   see_off();
@@ -82,8 +87,10 @@ void Host::take_turns() {
 
 void Host::see_off() {
   dismiss_agents();
-  for (platform::Wait wait = line_.new_wait(); agents_left_ > 0;) {
-    if (auto message = line_.receive(&wait)) hear(std::move(*message));
+  at_work_.erase(0);
+  for (platform::Wait wait = line_.new_wait(); !at_work_.empty();) {
+    std::optional<Message> message = line_.receive(&wait);
+    message ? hear(std::move(*message)) : vigil_.wait_for(at_work_);
   }
 }
 
@@ -114,7 +121,7 @@ bool Host::has_room_for_results() const {
 void Host::hear(Message message) {
   const Note& note = message.note;
   if (note.topic == Note::Topic::recall) return restock(message.from, std::move(message.batches));
-  if (note.topic == Note::Topic::finish) --agents_left_;
+  if (note.topic == Note::Topic::finish) at_work_.erase(message.from);
   if (note.count > 0) dealer_.note_round_trip(message.from, platform::now() - note.stamp);
   accept(message.from, {std::move(message.batches), note.count, note.seconds});
 }
@@ -127,6 +134,7 @@ void Host::accept(int rank, Slice slice) {
   for (Batch& batch : slice.batches) {
     if (batch.kind == Docket::Kind::failure && !terms_.keep_going) {
       if (!failure_ || batch.first < failure_->index()) failure_ = batch.error();
+      vigil_.begin(rank, failure_->what());
       continue;
     }
     if (journal_) journal_->append(batch);

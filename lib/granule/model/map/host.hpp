@@ -4,6 +4,7 @@
 #include <granule/model/map/journal_file.hpp>
 #include <granule/model/map/line.hpp>
 #include <granule/model/map/stock.hpp>
+#include <granule/model/map/vigil.hpp>
 #include <granule/model/map/worker.hpp>
 
 namespace granule::mapping {
@@ -79,7 +80,9 @@ class Host {
 
   std::optional<ItemError> failure_;
   bool has_dismissed_ = false;
-  int agents_left_;
+  /// The ranks that may still be in an item.
+  std::set<int> at_work_;
+  Vigil vigil_;
   Deputy deputy_;
 };
 

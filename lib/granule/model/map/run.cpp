@@ -68,7 +68,7 @@ Report run(MPI_Comm comm, Job& job, const Options& options) {
         all_time = host.all_time();
         gathering_time = host.gathering_time();
       } else {
-        work_for_host(session.group(), worker, terms);
+        work_for_host(session.group(), worker, terms, options.error_timeout);
       }
     }
     all.broadcast(verdict);

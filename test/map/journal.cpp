@@ -65,6 +65,38 @@ class Sweep {
   int successes_ = 0;
 };
 
+struct Padded {
+  char tag;
+  double number;
+};
+
+// Equal values, whose unused bytes are all `litter`.
+struct Littered {
+  Littered() = default;
+  explicit Littered(int litter) : many(2) {
+    for (Padded* padded : {&one, many.data(), &many.back()}) {
+#if __has_builtin(__builtin_clear_padding)
+      std::memset(padded, litter, sizeof *padded);
+#else
+      std::memset(padded, 0, sizeof *padded);
+#endif
+      padded->tag = 't';
+      padded->number = 2;
+    }
+    std::memset(static_cast<void*>(&mixed), 0, sizeof mixed);
+    mixed.first = static_cast<char>(litter);
+    mixed.second = litter << 8;
+    mixed.first.reset();
+    mixed.second.emplace<char>('c');
+  }
+
+  void serialize(auto& archive, unsigned /*version*/) { archive & one & many & mixed; }
+
+  Padded one{};
+  std::vector<Padded> many;
+  std::pair<std::optional<char>, std::variant<int, char>> mixed;
+};
+
 }  // namespace
 
 TEST_CASE("A call that failed resumes, and runs no finished item again") {
@@ -118,6 +150,23 @@ TEST_CASE("A journal for other input is refused, and left as it was") {
       granule::map(MPI_COMM_WORLD, items, [](int) { return 0.5F; }, {.journal = sweep.path()}),
       test::contains("results have another type"));
   CHECK(sweep.bytes() == before);
+}
+
+TEST_CASE("A journal knows its items, whatever lies in the bytes that they do not use") {
+  Sweep sweep;
+  int calls = 0;
+  auto add_up = [&](const Littered& item) {
+    ++calls;
+    return item.one.number + item.many[1].tag + std::get<char>(item.mixed.second) +
+           item.mixed.first.value_or(0);
+  };
+  for (int litter : {1, 2}) {
+    std::vector<Littered> items;
+    items.emplace_back(litter);
+    auto [results, report] = granule::map(MPI_COMM_WORLD, items, add_up, {.journal = sweep.path()});
+    CHECK(results == test::on_host(std::vector<double>{2 + 't' + 'c'}));
+  }
+  CHECK(test::sum_over_ranks(calls) == 1);
 }
 
 TEST_CASE("A file that cannot be a journal is refused") {

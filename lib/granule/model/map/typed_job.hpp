@@ -6,6 +6,7 @@
 #include <granule/model/call.hpp>
 #include <granule/model/map/collector.hpp>
 #include <granule/model/map/job.hpp>
+#include <granule/model/map/tidy.hpp>
 
 namespace granule::mapping {
 
@@ -106,16 +107,12 @@ class TypedJob final : public Job {
 
   static void write_item(codec::Writer& items, const std::ranges::range_value_t<Items>& item) {
     if constexpr (codec::is_plain<Item>) {
-      Item copy(item);
-#if __has_builtin(__builtin_clear_padding)
-      __builtin_clear_padding(&copy);  // A journal knows its items by their bytes.
-#endif
-      items.put(copy);
+      encode_tidily<Item>(items, item);
     } else {
       std::size_t start = items.body().size();
       std::uint64_t length = 0;
       items.put(length);
-      codec::encode(items, item);
+      encode_tidily(items, item);
       length = items.body().size() - start - sizeof length;
       std::memcpy(const_cast<std::byte*>(&items.body()[start]), &length, sizeof length);
     }

@@ -24,7 +24,6 @@ class Wiring {
   void move(std::size_t stage, int to);
   void set_fitness(std::span<const Fitness> fitness);
 
-  const std::vector<int>& homes() const { return homes_; }
   /// Null unless the stage's home is this rank.
   Anchor* anchor(std::size_t stage) const { return anchors_[stage].get(); }
   /// The mean of those links that hold any of what the stage has written here.

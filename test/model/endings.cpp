@@ -47,7 +47,8 @@ int main(int argc, char** argv) {
     return 0;
   }
   if (ending == "stuck-in-map") {
-    map_with_stuck_rank(std::stoi(argv[2]), argc > 3 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);
+    bool is_threaded = std::string_view(argv[2]).ends_with("-threaded");
+    map_with_stuck_rank(std::stoi(argv[2]), is_threaded ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);
     return 0;
   }
   MPI_Init(&argc, &argv);

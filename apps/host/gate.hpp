@@ -3,33 +3,47 @@
 #include <linux/seccomp.h>
 #include <netinet/in.h>
 
-#include "host/descriptors.hpp"
+#include <set>
+#include <span>
+
+#include "grid/protocol.hpp"
+#include "host/sandbox.hpp"
 
 namespace app::host {
 
 /// Rules on every attempt, by any process in a sandbox, to open a socket or a connection.
 ///
-/// While it is open only MPI runs there, and the gate holds it to one address. Left alone, Open MPI
-/// listens on every address, and tells its peers only the first that an interface has.
+/// While it is open, it holds MPI to one address. Left alone, Open MPI listens on every address,
+/// and tells its peers only the first that an interface has. And since other hosts can have MPI
+/// start any program, connections lead only to those hosts, or back into the sandbox.
 class Gate {
  public:
-  /// `requests` comes from `inside::install_filter`.
-  Gate(const File& requests, const std::string& address);
+  /// `hosts[rank]` is this one.
+  Gate(const Sandbox& sandbox, std::span<const grid::Peer> hosts, int rank);
 
   /// Answers one request. Call it when there is one.
-  void answer() const;
+  void answer();
   /// Refuses all requests from now on.
   void close() { is_open_ = false; }
   bool is_open() const { return is_open_; }
 
  private:
-  seccomp_notif_resp ruling_on(const seccomp_notif& request) const;
-  seccomp_notif_resp narrow_binding(const seccomp_notif& request) const;
-  seccomp_notif_resp tell_address(const seccomp_notif& request) const;
+  using Ruling = seccomp_notif_resp;
+
+  Ruling ruling_on(const seccomp_notif& request);
+  Ruling make_socket(const seccomp_notif& request) const;
+  Ruling narrow_binding(const seccomp_notif& request) const;
+  Ruling listen_for(const seccomp_notif& request);
+  Ruling connect_for(const seccomp_notif& request) const;
+  Ruling tell_address(const seccomp_notif& request) const;
 
   const File& requests_;
-  in_addr address_{};
+  const File& door_;
+  in_addr address_;
   bool is_on_loopback_;
+  std::set<in_addr_t> peers_;
+  /// Where the sandbox listens.
+  std::set<std::pair<in_addr_t, in_port_t>> own_ports_;
   bool is_open_ = true;
 };
 

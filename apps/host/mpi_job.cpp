@@ -99,7 +99,7 @@ grid::Json ticket_in(const std::string& line) {
 std::string obstacle_to_running(const Allowance& allowance) try {
   Sandbox sandbox({.command = {"orterun", "--version"}}, allowance);
   const File& requests = sandbox.handle(inside::gate_handle);
-  const Gate gate(requests, "127.0.0.1");
+  Gate gate(sandbox, std::vector<grid::Peer>{{"", "127.0.0.1"}}, 0);
   // The gate hangs up when the command has ended.
   for (pollfd asking{requests.descriptor(), POLLIN};
        ::poll(&asking, 1, inside::longest_silence_ms) > 0 && asking.revents == POLLIN;) {

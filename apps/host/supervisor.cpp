@@ -34,7 +34,7 @@ Supervisor::Supervisor(Sandbox& sandbox, const grid::RunOrder& order, const Allo
       allowance_(allowance),
       journal_(journal),
       previews_(previews),
-      gate_(sandbox.handle(inside::gate_handle), order.hosts.at(order.rank).address),
+      gate_(sandbox, order.hosts, order.rank),
       lines_([this](const std::string& line) { on_line(line); }),
       events_([this](rank::Event event, std::string_view body) { on_event(event, body); }),
       awaits_ticket_(order.rank == 0) {}
@@ -167,7 +167,7 @@ void Supervisor::check_limits() const {
                   fmt::format("the run passed the host's limit of {} MiB of memory",
                               allowance_.memory / mebibyte));
   }
-  struct statvfs scratch{};
+  struct statvfs scratch {};
   ::fstatvfs(sandbox_.handle(inside::outputs_handle).descriptor(), &scratch);
   if (scratch.f_files - scratch.f_ffree > most_scratch_files) {
     throw Failure(grid::Fault::pipeline,

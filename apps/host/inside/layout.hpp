@@ -21,7 +21,14 @@ inline constexpr const char* door = "/tmp/.door";
 inline constexpr int link_descriptor = 3;
 
 /// The descriptors that the first process passes to the daemon, in order.
-enum Handle : std::size_t { gate_handle, door_handle, outputs_handle, proc_handle, handle_count };
+enum Handle : std::size_t {
+  gate_handle,
+  door_handle,
+  door_path_handle,
+  outputs_handle,
+  proc_handle,
+  handle_count
+};
 
 /// The first process ends the sandbox if the daemon is silent for this long.
 inline constexpr int longest_silence_ms = 10'000;

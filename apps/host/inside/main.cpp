@@ -59,6 +59,7 @@ void hand_over_controls(const File& lifeline) {
   std::array<File, handle_count> handles;
   handles[door_handle] = open_door(::bind);
   checked(::listen(handles[door_handle].descriptor(), 1), "open", door);
+  handles[door_path_handle] = File::open(door, O_PATH);
   handles[outputs_handle] = File::open(outputs, O_RDONLY);
   handles[proc_handle] = File::open("/proc", O_RDONLY);
   handles[gate_handle] = install_filter();

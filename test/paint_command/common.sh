@@ -1,21 +1,17 @@
 # shellcheck shell=bash
 # What the tests of granule paint share. Each takes the program's path, and runs in a new folder.
-set -euo pipefail
-export LC_ALL=C
-unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 granule=$(realpath "$1")
-scratch=$(mktemp -d)
+# shellcheck source=test/support/checks.sh
+source "$(dirname "$0")/../support/checks.sh"
+unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 export XDG_RUNTIME_DIR=$scratch
-trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
-cd "$scratch"
+# An X server that is killed leaves its socket behind.
+last_signal=TERM
 
 # How many ranks `paint` runs on; 0 for no mpirun.
 ranks=0
 
-fail() {
-  echo "FAILED (line ${BASH_LINENO[-2]}, $ranks ranks): $*" >&2
-  exit 1
-}
+explain_failure() { echo "on $ranks ranks"; }
 
 paint() {
   local launcher=()
@@ -30,20 +26,10 @@ make_video() { ff -f lavfi -i "testsrc=s=96x64:r=10:d=$2" -f lavfi -i "sine=d=$2
 
 probe() { ffprobe -v error -of default=nw=1:nk=1 -select_streams "$2" -show_entries "$3" "$1" | xargs; }
 
-same() { [[ $1 == "$2" ]] || fail "'$1' is not '$2'"; }
-
 # Checks that `paint` fails with status 2 and one line of ours, which contains $1.
 refused() {
   local status=0
   paint "${@:2}" </dev/null 2>errors || status=$?
   same "$status $(grep -c '^granule paint: ' errors)" "2 1"
   grep -qF -- "$1" errors || fail "no '$1' in: $(<errors)"
-}
-
-eventually() {
-  local deadline=$((SECONDS + 30))
-  until "$@"; do
-    ((SECONDS < deadline)) || fail "gave up waiting for: $*"
-    sleep 0.05
-  done
 }

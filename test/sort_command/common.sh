@@ -1,19 +1,13 @@
 # shellcheck shell=bash
 # What the tests of granule sort share. Each takes the program's path, and runs in a new folder.
-set -euo pipefail
-export LC_ALL=C
 granule=$(realpath "$1")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+# shellcheck source=test/support/checks.sh
+source "$(dirname "$0")/../support/checks.sh"
 
 # What goes before the program: nothing, or mpirun and its options.
 launcher=()
 
-fail() {
-  echo "FAILED (line ${BASH_LINENO[-2]}, launcher '${launcher[*]}'): $*" >&2
-  exit 1
-}
+explain_failure() { echo "with the launcher '${launcher[*]}'"; }
 
 ours() { "${launcher[@]}" "$granule" sort "$@"; }
 
@@ -63,13 +57,4 @@ shows_progress() {
   wait $!
   grep -q 'reading: ' terminal || fail "no progress on a terminal"
   [[ ! -s our.err ]] || fail "progress without a terminal: $(<our.err)"
-}
-
-# Repeats a command until it succeeds.
-await() {
-  for _ in {1..2000}; do
-    "$@" && return
-    sleep 0.01
-  done
-  fail "gave up waiting for: $*"
 }

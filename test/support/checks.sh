@@ -3,7 +3,8 @@
 set -euo pipefail
 export LC_ALL=C
 scratch=$(mktemp -d)
-trap 'jobs -p | xargs -r kill -KILL 2>/dev/null || true; wait 2>/dev/null; rm -rf "$scratch"' EXIT
+last_signal=KILL
+trap 'jobs -p | xargs -r kill -$last_signal 2>/dev/null || true; wait 2>/dev/null; rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 # A script may replace this, to print what helps to understand a failure.

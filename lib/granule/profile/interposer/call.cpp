@@ -206,8 +206,7 @@ void Call::examine_completions() {
 }
 
 Purpose Call::settle(const Operation& operation, const MPI_Status& status) {
-  // A receive that was cancelled has no source.
-  if (!operation.receives || status.MPI_SOURCE < 0) return operation.purpose;
+  if (!operation.receives || !mpi_.has_message(status)) return operation.purpose;
   if (!tally_.timeline.is_paused()) tally_[operation.origin].received += {mpi_.bytes_in(status), 1};
   return status.MPI_SOURCE == operation.host ? Purpose::distributing : Purpose::interaction;
 }

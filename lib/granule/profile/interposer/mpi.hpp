@@ -35,6 +35,9 @@ struct Mpi {
   MPI_Request null_request = static_cast<MPI_Request>(find_symbol("ompi_request_null"));
 
   static std::uint64_t bytes_in(const MPI_Status& status) { return status._ucount; }
+  static bool has_message(const MPI_Status& status) {
+    return status.MPI_SOURCE >= 0 && status._cancelled == 0;
+  }
 #else
   static bool is_loaded() { return find_symbol("MPIR_Dup_fn") != nullptr; }
   MPI_Comm world = MPI_COMM_WORLD;
@@ -47,6 +50,11 @@ struct Mpi {
     MPI_Count bytes = 0;
     get_elements(&status, byte, &bytes);
     return bytes;
+  }
+
+  GRANULE_FIND(test_cancelled, PMPI_Test_cancelled);
+  bool has_message(const MPI_Status& status) const {
+    return ask(test_cancelled, &status) == 0 && status.MPI_SOURCE >= 0;
   }
 #endif
 

@@ -46,6 +46,12 @@ contains
     lighter = a%mass < b%mass
   end function
 
+  subroutine sort_assumed_size(keys, ierror)
+    integer, intent(inout) :: keys(*)
+    integer, intent(out) :: ierror
+    call granule_sort(MPI_COMM_WORLD, keys, ierror)
+  end subroutine
+
   subroutine sorts()
     integer(int32) :: small(100), table(2, 100)
     integer(int64) :: wide(100)
@@ -80,6 +86,12 @@ contains
     particles%cell = small
     call granule_sort_records(MPI_COMM_WORLD, particles, lighter, ierror)
     call check(ierror == 0 .and. all(particles%cell == sorted()), 'records')
+
+    small = dealt()
+    call granule_sort(MPI_COMM_WORLD, small(10:merge(100, 1, rank == 0)), ierror)
+    call check(ierror == 0 .and. (rank > 0 .eqv. small(10) > small(100)), 'empty sections')
+    call sort_assumed_size(small, ierror)
+    call check_refused(ierror, 'length is not known')
 
     call granule_sort(MPI_COMM_WORLD, particles, ierror)
     call check_refused(ierror, 'keys must be integers or reals')

@@ -113,6 +113,12 @@ TEST_CASE("A C kernel's failure reaches every rank") {
   };
   test::check_refused(failing([](granule_agent*) { return granule_fail("no convergence"); }), last,
                       "no convergence", GRANULE_ERROR_CALLBACK);
+  auto misfit = [](granule_agent* agent) {
+    double value = 1;
+    granule_all_reduce(agent, &value, 1, MPI_DOUBLE, MPI_BAND);
+    return granule_fail("a message that must not outlive this run");
+  };
+  test::check_refused(failing(misfit), last, "`operation` is not defined for values of this type");
   test::check_refused(failing([](granule_agent*) { return 7; }), last, "the callback returned 7",
                       GRANULE_ERROR_CALLBACK);
   // Ignoring a code does not save the run.

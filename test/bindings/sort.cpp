@@ -124,6 +124,9 @@ TEST_CASE("A wrong argument to a C sort gives a code and a message on every rank
   test::check_refused(
       granule_sort(MPI_COMM_WORLD, errs ? nullptr : keys.data(), 2, MPI_INT, GRANULE_ASCENDING),
       last, "`keys` is null");
+  test::check_refused(
+      granule_sort(MPI_COMM_WORLD, keys.data(), errs ? -1 : 2, MPI_INT, GRANULE_ASCENDING), last,
+      "`keys` cannot have -1 items");
   CHECK(granule_sort(MPI_COMM_NULL, keys.data(), 2, MPI_INT, GRANULE_ASCENDING) ==
         GRANULE_ERROR_USAGE);
   if (last > 0) {

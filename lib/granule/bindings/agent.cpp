@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <granule/bindings/agent.hpp>
+#include <mutex>
 
 using granule::Agent;
 using granule::Error;
@@ -12,12 +13,12 @@ namespace {
 using Buffer = std::vector<std::byte>;
 
 std::span<const std::byte> input_at(const void* data, std::size_t size) {
-  granule::bindings::expect_array(data, size, "data");
+  granule::bindings::expect_array(data, size, 1, "data");
   return {static_cast<const std::byte*>(data), size};
 }
 
 std::span<std::byte> output_at(void* into, std::size_t size) {
-  granule::bindings::expect_array(into, size, "into");
+  granule::bindings::expect_array(into, size, 1, "into");
   return {static_cast<std::byte*>(into), size};
 }
 
@@ -40,6 +41,22 @@ std::size_t extent_of(MPI_Datatype type) {
   granule::check_mpi(MPI_Type_get_extent(type, &start, &extent));
   expect(start == 0 && extent > 0, "`type` must start at its address");
   return static_cast<std::size_t>(extent);
+}
+
+// MPI_Reduce_local reports to the world's error handler, which ends the job. So an empty reduction
+// is tried first, on a communicator that returns its errors.
+void expect_reducible(MPI_Datatype type, MPI_Op operation) {
+  static std::mutex mutex;
+  std::scoped_lock lock(mutex);
+  static const MPI_Comm alone = [] {
+    MPI_Comm comm = MPI_COMM_NULL;
+    granule::check_mpi(MPI_Comm_dup(MPI_COMM_SELF, &comm));
+    granule::check_mpi(MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN));
+    return comm;
+  }();
+  std::byte nothing{};
+  expect(MPI_Allreduce(MPI_IN_PLACE, &nothing, 0, type, operation, alone) == MPI_SUCCESS,
+         "`operation` is not defined for values of this type");
 }
 
 // Not a range, which `all_reduce` would take apart.
@@ -92,6 +109,7 @@ int granule_all_reduce(granule_agent* agent, void* values, size_t count, MPI_Dat
     expect(operation != MPI_OP_NULL, "`operation` is null");
     expect(count <= std::numeric_limits<int>::max(), "MPI reduces fewer than 2^31 values at once");
     std::span<std::byte> own = output_at(values, count * extent_of(type));
+    expect_reducible(type, operation);
     auto combine = [&](const Operand& lower, Operand upper) {
       expect_same_size(lower.bytes.size(), upper.bytes.size());
       granule::check_mpi(MPI_Reduce_local(lower.bytes.data(), upper.bytes.data(),

@@ -22,8 +22,8 @@ struct Arrays {
     expect(item_size > 0, "`item_size` is 0");
     expect_usable(comm);
     if (rank_in(comm) != 0) return;
-    expect_array(items, count, "items");
-    expect_array(results, count * result_size, "results");
+    expect_array(items, count, item_size, "items");
+    expect_array(results, count, result_size, "results");
     expect(result_size == 0 || !overlap() || (items == results && item_size == result_size),
            "`results` overlaps `items`, and is not the same array");
   }

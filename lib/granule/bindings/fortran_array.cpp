@@ -7,8 +7,11 @@ FortranArray::FortranArray(const CFI_cdesc_t* descriptor, Intent intent)
   bool has_gaps = false;
   for (int axis = 0; axis < descriptor_.rank; ++axis) {
     const CFI_dim_t& dimension = descriptor_.dim[axis];
-    expect(dimension.extent >= 0, "an array of assumed size has no known length");
-    item_size_ *= std::exchange(count_, dimension.extent);
+    // gfortran gives an empty a(lo:hi) the extent hi - lo + 1. Only a last one of -1 is in doubt.
+    expect(dimension.extent != -1 || axis + 1 < descriptor_.rank,
+           "an array's length is not known: in place of one of assumed size pass a(1:n), and in "
+           "place of an empty one such as a(3:1) pass a(1:0)");
+    item_size_ *= std::exchange(count_, std::max<CFI_index_t>(dimension.extent, 0));
     has_gaps |= count_ > 1 && dimension.sm != static_cast<CFI_index_t>(item_size_);
   }
   if (!has_gaps) return;

@@ -13,6 +13,7 @@ void fill(granule_report* into, const Report& report);
 template <class Action>
 int reported(granule_report* into, Action action) noexcept {
   clear(into);
+  forget_callback_message();
   return guarded([&] { fill(into, action()); });
 }
 

@@ -86,7 +86,7 @@ int sorted_by(MPI_Comm comm, Body body) {
 int sort_records(MPI_Comm comm, void* records, std::size_t count,
                  const sorting::RecordOrder& order) {
   return sorted_by(comm, [&](Group& group) {
-    expect_array(records, count, "records");
+    expect_array(records, count, order.record_size, "records");
     expect(order.record_size > 0, "`size` is 0");
     agree_on_size(group, order.record_size, "size");
     sort_block(group, sorting::RecordBlock(order, {static_cast<std::byte*>(records), count}));
@@ -98,8 +98,8 @@ int sort_records(MPI_Comm comm, void* records, std::size_t count,
 int granule_sort(MPI_Comm comm, void* keys, size_t count, MPI_Datatype type, granule_order order) {
   using namespace granule::bindings;
   return sorted_by(comm, [&](granule::Group& group) {
-    expect_array(keys, count, "keys");
     with_key_type(type, [&]<class Key>(Key /*example*/) {
+      expect_array(keys, count, sizeof(Key), "keys");
       auto* sort = is_descending(order) ? sort_numbers<Key, std::ranges::greater>
                                         : sort_numbers<Key, std::ranges::less>;
       sort(group, {static_cast<Key*>(keys), count});
@@ -111,11 +111,11 @@ int granule_sort_by_key(MPI_Comm comm, void* keys, size_t count, MPI_Datatype ty
                         granule_order order, void* payload, size_t payload_size) {
   using namespace granule::bindings;
   return sorted_by(comm, [&](granule::Group& group) {
-    expect_array(keys, count, "keys");
-    expect_array(payload, count, "payload");
+    expect_array(payload, count, payload_size, "payload");
     expect(payload_size > 0, "`payload_size` is 0");
     agree_on_size(group, payload_size, "payload_size");
     with_key_type(type, [&]<class Key>(Key /*example*/) {
+      expect_array(keys, count, sizeof(Key), "keys");
       sort_rows<Key>(group, {static_cast<Key*>(keys), count}, is_descending(order),
                      static_cast<std::byte*>(payload), payload_size);
     });

@@ -49,8 +49,16 @@ void throw_callback_failure(int code) {
   throw CallbackFailure(message ? *message : fmt::format("the callback returned {}", code));
 }
 
-void expect_array(const void* data, std::size_t count, const char* name) {
-  if (data == nullptr && count > 0) throw Error(fmt::format("`{}` is null", name));
+void forget_callback_message() { callbacks_message.reset(); }
+
+void expect_array(const void* data, std::size_t count, std::size_t size, const char* name) {
+  std::ptrdiff_t bytes = 0;
+  if (__builtin_mul_overflow(count, size, &bytes)) {
+    // Most often it was a negative number before C converted it.
+    throw Error(fmt::format("`{}` cannot have {} items of size {}", name,
+                            static_cast<std::ptrdiff_t>(count), static_cast<std::ptrdiff_t>(size)));
+  }
+  if (data == nullptr && bytes > 0) throw Error(fmt::format("`{}` is null", name));
 }
 
 void expect(bool condition, const char* complaint) {

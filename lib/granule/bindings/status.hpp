@@ -37,9 +37,11 @@ auto before_collective(MPI_Comm comm, Prepare prepare) {
 
 /// Throws for a callback that returned `code`, with the message of `granule_fail` if it gave one.
 [[noreturn]] void throw_callback_failure(int code);
+/// Drops a message of `granule_fail` that no failure has used, so that a later one does not get it.
+void forget_callback_message();
 
-/// Throws `Error` if `data` is null though it should hold something.
-void expect_array(const void* data, std::size_t count, const char* name);
+/// Throws `Error` unless `data` can be the address of `count` items of `size` bytes.
+void expect_array(const void* data, std::size_t count, std::size_t size, const char* name);
 void expect(bool condition, const char* complaint);
 
 }  // namespace granule::bindings

@@ -17,15 +17,16 @@ struct Spell {
   Ticks from;
   Ticks to;
   Purpose purpose = Purpose::interaction;
-  bool poll_failed = false;
+  Outcome outcome = Outcome::answer;
 };
+
+Spell failed(Ticks at) { return {at, at + 10, Purpose::interaction, Outcome::failed_poll}; }
 
 Tally rank_with(int rank, Ticks end, const std::vector<Spell>& calls) {
   Tally tally{.rank = rank, .end = end, .seconds_per_tick = 1e-3};
   for (const Spell& call : calls) {
     Ticks mark = tally.timeline.enter(call.from);
-    tally[FunctionId::Wait].time +=
-        tally.timeline.leave(call.to, mark, call.purpose, call.poll_failed);
+    tally[FunctionId::Wait].time += tally.timeline.leave(call.to, mark, call.purpose, call.outcome);
     ++tally[FunctionId::Wait].calls;
   }
   return tally;
@@ -61,8 +62,8 @@ TEST_CASE("threads that are in MPI at once share the time") {
   Timeline timeline;
   Ticks first = timeline.enter(100);
   Ticks second = timeline.enter(200);
-  CHECK(timeline.leave(400, second, Purpose::interaction, false) == 100);
-  CHECK(timeline.leave(500, first, Purpose::gathering, false) == 300);
+  CHECK(timeline.leave(400, second, Purpose::interaction, Outcome::answer) == 100);
+  CHECK(timeline.leave(500, first, Purpose::gathering, Outcome::answer) == 300);
   CHECK(timeline.until(600).in_mpi == 400);
   CHECK(timeline.until(600).gathering == 300);
 }
@@ -72,12 +73,11 @@ TEST_CASE("a pause stops the clock, even in the middle of another thread's call"
   Ticks mark = timeline.enter(100);
   timeline.set_paused(150, true);
   timeline.set_paused(900, false);
-  CHECK(timeline.leave(1000, mark, Purpose::interaction, false) == 150);
+  CHECK(timeline.leave(1000, mark, Purpose::interaction, Outcome::answer) == 150);
   CHECK(timeline.until(1000).elapsed == 250);
 }
 
 TEST_CASE("only time with a failed poll at both ends is possible waiting") {
-  auto failed = [](Ticks at) { return Spell{at, at + 10, Purpose::interaction, true}; };
   const std::vector tallies{rank_with(
       0, 1000, {failed(100), failed(200), failed(400), {600, 610, Purpose::distributing}})};
   Report report = summarize(tallies, false);
@@ -86,6 +86,14 @@ TEST_CASE("only time with a failed poll at both ends is possible waiting") {
   CHECK(report.efficiency() == Approx(0.96));
   CHECK_THAT(to_string(report), contains("28.0% of the ranks' time passed between failed polls"));
   CHECK_THAT(to_string(report), contains("the efficiency is 0.68"));
+}
+
+TEST_CASE("failed polls are not put down to a gather that begins after them") {
+  const Spell gather{300, 350, Purpose::gathering, Outcome::unrelated};
+  const Spell waiting{400, 450, Purpose::gathering};
+  const Timeline timeline = rank_with(0, 500, {failed(100), failed(200), gather, waiting}).timeline;
+  CHECK(timeline.until(500).in_mpi == 120);
+  CHECK(timeline.until(500).gathering == 100);
 }
 
 TEST_CASE("a saved profile opens whole") {

@@ -19,6 +19,9 @@ target_compile_definitions(granule_interposer PRIVATE OMPI_SKIP_MPICXX MPICH_SKI
 target_link_libraries(granule_interposer PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
 # Vector loads of what was just stored word by word stall, for longer than all else takes.
 target_compile_options(granule_interposer PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+# An export declares more parameters than its caller has made room for on the stack. A tail call
+# would write there.
+target_compile_options(granule_interposer PRIVATE -fno-optimize-sibling-calls)
 set(exported ${CMAKE_CURRENT_SOURCE_DIR}/interposer/exports.map)
 target_link_options(granule_interposer PRIVATE LINKER:-z,defs LINKER:--version-script=${exported})
 set_target_properties(granule_interposer PROPERTIES

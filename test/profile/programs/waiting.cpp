@@ -1,4 +1,4 @@
-// Usage: waiting threads|polls|pause|callbacks
+// Usage: waiting threads|polls|vain|pause|callbacks
 //
 // Rank 0 waits in some way for rank 1, which works 0.4 s.
 
@@ -38,10 +38,23 @@ void in_threads() {
   for (std::thread& thread : threads) thread.join();
 }
 
+// As in many a farm, it also tests its sends, of which none is open.
 void by_polling() {
-  for (int found = 0; found == 0; sleep_for(1ms)) {
+  MPI_Request sending = MPI_REQUEST_NULL;
+  for (int found = 0, sent = 0; found == 0; sleep_for(1ms)) {
+    MPI_Test(&sending, &sent, MPI_STATUS_IGNORE);
     MPI_Iprobe(1, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
   }
+  receive(0);
+}
+
+// Nothing ever answers these polls.
+void in_vain() {
+  const auto end = std::chrono::steady_clock::now() + 400ms;
+  for (int found = 0; std::chrono::steady_clock::now() < end;) {
+    MPI_Iprobe(1, 1, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  }
+  MPI_Gather(MPI_IN_PLACE, 0, MPI_INT, nullptr, 0, MPI_INT, 0, MPI_COMM_SELF);
   receive(0);
 }
 
@@ -77,6 +90,8 @@ int main(int argc, char** argv) {
     in_threads();
   } else if (way == "polls") {
     by_polling();
+  } else if (way == "vain") {
+    in_vain();
   } else if (way == "pause") {
     while_paused();
   } else {

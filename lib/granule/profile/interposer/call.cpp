@@ -31,8 +31,8 @@ Call::~Call() {
   Ticks end = recorder_.ledger.clock.now();
   hold_lock();
   CallTally& own = tally_[id_];
-  own.time += tally_.timeline.leave(end, mark_, purpose_, poll_failed_);
-  if (!tally_.timeline.is_paused()) {
+  own.time += tally_.timeline.leave(end, mark_, purpose_, outcome_);
+  if (outcome_ != Outcome::failed_poll && !tally_.timeline.is_paused()) {
     own.sent += volume_.sent;
     own.received += volume_.received;
   }
@@ -80,8 +80,10 @@ int Call::dedicated_host() const {
 }
 
 void Call::examine_results() {
-  poll_failed_ = poll_has_failed();
-  if (poll_failed_) return;
+  if (poll_has_failed()) {
+    outcome_ = Outcome::failed_poll;
+    return;
+  }
   const Function& function = arguments_.function;
   switch (function.kind) {
     case Kind::other:
@@ -161,6 +163,7 @@ void Call::examine_one_sided() {
 }
 
 void Call::examine_collective() {
+  outcome_ = Outcome::unrelated;
   const Members members = members_of(mpi_, arguments_.get<MPI_Comm>(Role::comm));
   volume_ = collective_volume(mpi_, arguments_, members);
   const Kind kind = arguments_.function.kind;
@@ -190,6 +193,7 @@ void Call::examine_completions() {
       arguments_.has(Role::indices) ? arguments_.get<int*>(Role::indices) : nullptr;
   int count = indices == nullptr ? static_cast<int>(scratch_.requests.size()) : 1;
   if (arguments_.has(Role::completed)) count = *arguments_.get<int*>(Role::completed);
+  outcome_ = Outcome::idle;
   // MPI_UNDEFINED, as a count or as an index, says that no request was active.
   if (count == MPI_UNDEFINED || (indices != nullptr && indices[0] == MPI_UNDEFINED)) return;
 
@@ -198,6 +202,7 @@ void Call::examine_completions() {
   for (int done = 0; done < count; ++done) {
     MPI_Request request = scratch_.requests[indices != nullptr ? indices[done] : done];
     if (request == mpi_.null_request) continue;
+    outcome_ = Outcome::answer;
     const Operation* operation = recorder_.operations.finish(key_of(request), start_);
     purpose = combine(
         purpose, operation != nullptr ? settle(*operation, statuses_[done]) : Purpose::interaction);

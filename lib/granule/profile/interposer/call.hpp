@@ -13,8 +13,8 @@ class Call {
   /// MPI is given addresses in this. Kept apart, it leaves the rest free to stay in registers.
   struct Scratch {
     /// As they were before MPI set them to null.
-    boost::container::small_vector<MPI_Request, 16> requests;
-    boost::container::small_vector<MPI_Status, 16> statuses;
+    boost::container::small_vector<MPI_Request, 64> requests;
+    boost::container::small_vector<MPI_Status, 64> statuses;
   };
 
   /// May replace MPI_STATUS_IGNORE among the arguments with statuses in `scratch`.
@@ -61,7 +61,7 @@ class Call {
   Ticks start_ = 0;
   Ticks mark_ = 0;
   Purpose purpose_ = Purpose::interaction;
-  bool poll_failed_ = false;
+  Outcome outcome_ = Outcome::answer;
   bool holds_lock_ = false;
   Volume volume_;
 };

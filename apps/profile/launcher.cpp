@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <sstream>
 
 #include "common/command.hpp"
 
@@ -35,9 +36,26 @@ Spread spread_of_job() {
 
 bool job_has_one_rank() { return spread_of_job().ranks == "1"; }
 
+bool job_is_on_one_machine() { return spread_of_job().is_on_one_machine; }
+
+bool is_first_of_its_command_line() {
+  std::istringstream sizes(variable("OMPI_APP_CTX_NUM_PROCS"));
+  for (int first = 0, size = 0; sizes >> size; first += size) {
+    if (variable("OMPI_COMM_WORLD_RANK") == std::to_string(first)) return true;
+  }
+  return speaks_for_job();
+}
+
+bool is_first_on_its_machine() {
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+    if (!variable(name).empty()) return variable(name) == "0";
+  }
+  return speaks_for_job();
+}
+
 bool job_needs_gathering() {
   const std::string command_lines = variable("OMPI_NUM_APP_CTX");
-  return !spread_of_job().is_on_one_machine && (command_lines.empty() || command_lines == "1");
+  return !job_is_on_one_machine() && (command_lines.empty() || command_lines == "1");
 }
 
 std::string job_identity() {

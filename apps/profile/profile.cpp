@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
 #include <cstdlib>
 #include <filesystem>
 #include <granule/files/file.hpp>
+#include <system_error>
 
 #include "common/command.hpp"
 #include "common/program.hpp"
@@ -56,6 +59,15 @@ void preload_interposer() {
   granule::files::throw_system_error("run", in_quotes(path));
 }
 
+/// A program may be missing from one machine or one command line, which rank 0 cannot know.
+void tell_of_local_failure(const std::exception& error) {
+  if (speaks_for_job()) return;
+  if (!profile::is_first_on_its_machine() && !profile::is_first_of_its_command_line()) return;
+  std::array<char, HOST_NAME_MAX + 1> machine{};
+  ::gethostname(machine.data(), HOST_NAME_MAX);
+  fmt::print(stderr, "granule profile, on {}: {}\n", machine.data(), error.what());
+}
+
 }  // namespace
 
 int profile_main(int argc, char** argv) {
@@ -75,7 +87,12 @@ int profile_main(int argc, char** argv) {
     auto operands = parse(command, argc, argv);
     if (!operands) return 0;
     if (operands->empty()) throw UsageError("no program given");
-    become_profiled(request, argv + argc - operands->size());
+    try {
+      become_profiled(request, argv + argc - operands->size());
+    } catch (const std::system_error& error) {
+      tell_of_local_failure(error);
+      throw;
+    }
   });
 }
 

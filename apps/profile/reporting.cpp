@@ -9,9 +9,9 @@
 #include <granule/profile/summary.hpp>
 #include <thread>
 
-#include "common/command.hpp"
 #include "common/program.hpp"
 #include "common/small_file.hpp"
+#include "profile/launcher.hpp"
 
 namespace app::profile {
 namespace {
@@ -20,7 +20,7 @@ using granule::files::in_quotes;
 using granule::profile::State;
 
 void say_unmeasured(const Request& request, std::string_view why, std::string_view remedy) {
-  if (!speaks_for_job()) return;
+  if (!is_first_of_its_command_line()) return;
   std::string line = fmt::format("granule profile: cannot measure {}: {}. {}.\n",
                                  in_quotes(request.program), why, remedy);
   std::fputs(line.c_str(), stderr);
@@ -110,7 +110,7 @@ void deliver(const Request& request, std::vector<Tally> tallies, std::string cut
 
   if (request.report.path().empty()) {
     std::fputs(fmt::format("{}\n", report).c_str(), stderr);
-  } else if (first.rank == 0) {
+  } else if (first.rank == 0 || job_is_on_one_machine()) {
     request.report.deliver(to_string(report), to_json(report));
   } else {
     save_file(fmt::format("{}.rank-{}", request.report.path(), first.rank), to_json(report) + '\n');
@@ -126,16 +126,15 @@ void explain_static(const Request& request) {
 void report_if_due(const Request& request, const JobFolder& folder,
                    const std::filesystem::path& ledger_path) {
   const std::optional<Ledger> ledger = read_ledger(ledger_path);
-  if (!ledger) return;
-  const Tally& own = ledger->tally;
-  if (own.state == State::finalized && ledger->gathers) {
-    return deliver(request, read_gathered(ledger_path), "");
+  if (ledger && ledger->is_gathered) return deliver(request, read_gathered(ledger_path), "");
+  if (ledger && ledger->tally.state == State::exited && ledger->tally.code == 0) {
+    give_others_a_moment(folder);
   }
-  if (own.state == State::exited && own.code == 0) give_others_a_moment(folder);
 
+  // A ledger that is being reported is removed. Its rank must not end the job before that is done.
   const File turn = folder.take_turn();
-  // A ledger that has been reported is removed.
-  if (!std::filesystem::exists(ledger_path)) return;
+  if (!ledger || !std::filesystem::exists(ledger_path)) return;
+  const Tally& own = ledger->tally;
   if (!is_measured(own)) {
     explain_unmeasured(request, *ledger);
     std::filesystem::remove(ledger_path);

@@ -1,18 +1,11 @@
 # shellcheck shell=bash
 # What the tests of granule profile share. Each takes the program's path, and runs in a new folder.
-set -euo pipefail
 granule=$(realpath "$1")
 programs=$(realpath "$(dirname "$0")/programs")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+# shellcheck source=test/support/checks.sh
+. "$(dirname "$0")/../support/checks.sh"
 # By default mpirun takes seconds to end a job.
 export OMPI_MCA_odls_base_sigkill_timeout=0
-
-fail() {
-  echo "FAILED (line ${BASH_LINENO[-2]}): $*" >&2
-  exit 1
-}
 
 # Builds programs/$1.c as any user would.
 build() { mpicc -o "$1" "$programs/$1.c" "${@:2}"; }
@@ -36,13 +29,4 @@ expect() {
   for condition; do
     holds "$condition" || fail "not so: $condition, in $(jq -c . report.json)"
   done
-}
-
-# Repeats a command until it succeeds.
-await() {
-  for _ in {1..2000}; do
-    "$@" && return
-    sleep 0.01
-  done
-  fail "gave up waiting for: $*"
 }

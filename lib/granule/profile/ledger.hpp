@@ -60,6 +60,8 @@ struct Ledger {
   bool dedicated_host = false;
   /// Whether `MPI_Finalize` collects every rank's `Tally`, and appends them to rank 0's ledger.
   bool gathers = false;
+  /// Set once that is done. A rank elsewhere may crash or hang first.
+  bool is_gathered = false;
   /// Set by the first process that starts MPI with this ledger.
   bool is_taken = false;
   Clock clock;

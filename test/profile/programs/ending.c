@@ -1,6 +1,7 @@
 // Usage: ending WAY
 //
-// After ten barriers the last rank ends in that way, while the others wait for it in MPI.
+// After ten barriers the last rank ends in that way, while the others wait for it in MPI
+// or, if the way is "late", in MPI_Finalize.
 
 #include <errno.h>
 #include <mpi.h>
@@ -77,6 +78,9 @@ int main(int argc, char** argv) {
   } else if (is("long")) {
     long early = peak_kilobytes_after(1000);
     printf("%ld\n", peak_kilobytes_after(1000000) - early);
+  } else if (is("late")) {
+    // It cannot hear when the others have reached MPI_Finalize, so it gives them plenty of time.
+    if (rank == size - 1) sleep(1), abort();
   } else if (!is("fail") && !is("fork")) {
     meet_at_last_rank(rank, size - 1);
     end_badly();

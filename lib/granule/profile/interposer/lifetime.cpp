@@ -77,17 +77,18 @@ Recorder* end_measuring(State state, int code) {
   return recorder;
 }
 
-/// The program has no more collectives to make, so this one cannot be taken for one of its own.
+/// The program has no more collectives to make, so these cannot be taken for its own.
 void gather_tallies(const Recorder& recorder) {
   const Mpi& mpi = recorder.mpi;
   const Tally& own = recorder.ledger.tally;
   std::vector<Tally> all(own.rank == 0 ? own.ranks : 0);
   mpi.gather(&own, sizeof own, mpi.byte, all.data(), sizeof own, mpi.byte, 0, mpi.world);
-  if (all.empty()) return;
-  if (std::FILE* ledger = std::fopen(ledger_path, "ae")) {
+  if (std::FILE* ledger = all.empty() ? nullptr : std::fopen(ledger_path, "ae")) {
     std::fwrite(all.data(), sizeof own, all.size(), ledger);
     std::fclose(ledger);
   }
+  // A rank may leave a gather long before the last one has joined it.
+  recorder.ledger.is_gathered = mpi.barrier(mpi.world) == MPI_SUCCESS;
 }
 
 bool is_the_launched_process() {

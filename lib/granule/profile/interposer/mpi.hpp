@@ -59,6 +59,7 @@ struct Mpi {
 #endif
 
   GRANULE_FIND(query_thread, PMPI_Query_thread);
+  GRANULE_FIND(barrier, PMPI_Barrier);
   GRANULE_FIND(gather, PMPI_Gather);
   GRANULE_FIND(type_size, PMPI_Type_size_x);
   GRANULE_FIND(comm_rank, PMPI_Comm_rank);

@@ -1,3 +1,5 @@
+#include <boost/crc.hpp>
+#include <granule/model/map/checksum.hpp>
 #include <random>
 
 #include "files/folder.hpp"
@@ -206,4 +208,14 @@ TEST_CASE("A journal of format 1 resumes") {
   CHECK(sweep.keep_going(items) == 30);
   items[13] = -1;
   CHECK(sweep.delivered == test::on_host(items));
+}
+
+TEST_CASE("A journal's checksum is CRC-64/XZ at any length") {
+  std::vector<int> numbers = test::numbers(1, 100);
+  constexpr std::uint64_t ones = ~std::uint64_t{0};
+  for (std::size_t size = 0; size < 200; ++size) {
+    granule::codec::Bytes bytes = std::as_bytes(std::span(numbers)).subspan(size % 7, size);
+    CHECK(granule::mapping::checksum(bytes) ==
+          boost::crc<64, 0x42f0e1eba9ea3693, ones, ones, true, true>(bytes.data(), size));
+  }
 }

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <granule/model/map/batch.hpp>
+#include <granule/model/map/checksum.hpp>
 #include <utility>
 
 namespace granule::mapping {
@@ -55,11 +55,6 @@ std::uint64_t Framing::fingerprint(const Batch& items) const {
     rest = rest.subspan(size);
   }
   return sum;
-}
-
-std::uint64_t checksum(codec::Bytes bytes) {
-  constexpr std::uint64_t ones = ~std::uint64_t{0};
-  return boost::crc<64, 0x42f0e1eba9ea3693, ones, ones, true, true>(bytes.data(), bytes.size());
 }
 
 }  // namespace granule::mapping

@@ -51,7 +51,4 @@ class Framing {
   std::size_t item_size_;
 };
 
-/// CRC-64/XZ.
-std::uint64_t checksum(codec::Bytes bytes);
-
 }  // namespace granule::mapping

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <granule/core/platform.hpp>
+#include <granule/model/map/checksum.hpp>
 #include <granule/model/map/journal_file.hpp>
 
 namespace granule::mapping {

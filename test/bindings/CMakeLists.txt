@@ -15,6 +15,10 @@ endif()
 add_executable(test_fortran fortran.f90)
 target_link_libraries(test_fortran PRIVATE granule::fortran MPI::MPI_Fortran)
 set_target_properties(test_fortran PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+# The test passes an assumed-size array on purpose, and no option turns off that one warning.
+if(CMAKE_Fortran_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  set_target_properties(test_fortran PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
+endif()
 foreach(ranks 1 2 3 4 7)
   granule_add_command_test(fortran.${ranks}
     ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:test_fortran>)

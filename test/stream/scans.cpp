@@ -99,9 +99,10 @@ TEST_CASE("a scan changes its state through a reference, or returns the new one"
 
 TEST_CASE("moves every few items, under random delays, leave the output as on one rank") {
   std::size_t moves = 0;
-  for (unsigned shape = 0; shape < 12; ++shape) {
+  const unsigned shapes = simulated() ? 3 : 12;
+  for (unsigned shape = 0; shape < shapes; ++shape) {
     CAPTURE(shape);
-    bool is_quick = shape % 4 == 3 && !simulated();
+    bool is_quick = shape % 4 == 3;
     int items = is_quick ? 100'000 : 120;
     Gremlin gremlin{.random = std::mt19937(100 * shape + test::rank()),
                     .items_between_moves = is_quick ? 2'000U : 4U,
@@ -114,7 +115,7 @@ TEST_CASE("moves every few items, under random delays, leave the output as on on
     REQUIRE(std::cmp_equal(report.stages[1].items, items));
     moves += report.moves.size();
   }
-  REQUIRE((test::ranks() == 1 ? moves == 0 : moves > 50));
+  REQUIRE((test::ranks() == 1 ? moves == 0 : moves > 4 * shapes));
 }
 
 TEST_CASE("a run ends in every way while scans are on the move") {

@@ -1,4 +1,4 @@
-// Granule's sorts against their peers. See docs/benchmarks/sorting.md.
+// Granule's sorts against their peers. See docs/benchmarks.md.
 #include <hwy/targets.h>
 #include <malloc.h>
 

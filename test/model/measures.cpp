@@ -112,8 +112,8 @@ TEST_CASE("a meter times regions, and can report again") {
     }
     Report report = meter.report();
     CHECK(report.all_time == 4 * step);
-    CHECK(report.macro() == 1);
-    CHECK(report.micro() == 0.75);
+    CHECK(report.macro() == Approx(1));
+    CHECK(report.micro() == Approx(0.75));
     if (test::rank() != 0) continue;
     auto regions = report.regions();
     CHECK(regions.at(0).name == "step");

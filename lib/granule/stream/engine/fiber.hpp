@@ -2,6 +2,7 @@
 
 #include <boost/context/fiber.hpp>
 #include <functional>
+#include <memory>
 
 namespace granule::stream::engine {
 
@@ -27,6 +28,9 @@ class Fiber {
   };
 
   Exceptions exceptions_;
+  // For a sanitizer, if the program has one.
+  boost::context::stack_context stack_;
+  std::shared_ptr<void> history_;
   boost::context::fiber caller_;
   boost::context::fiber self_;
 };

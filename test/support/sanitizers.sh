@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+# What a sanitized program needs in order to run under Open MPI.
+support=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+export LSAN_OPTIONS=suppressions=$support/leaks.supp:print_suppressions=0
+export TSAN_OPTIONS=suppressions=$support/races.supp
+export UBSAN_OPTIONS=print_stacktrace=1
+export ASAN_SYMBOLIZER_PATH=/usr/bin/llvm-symbolizer TSAN_SYMBOLIZER_PATH=/usr/bin/llvm-symbolizer
+
+# Open MPI unloads its plugins, and their leaks would then have no name to be suppressed by.
+keeper=$support/../../build/keep-plugins.so
+mkdir -p "${keeper%/*}"
+echo 'int dlclose(void* library) { return 0; }' | cc -shared -fPIC -x c - -o "$keeper"
+export LD_PRELOAD=$keeper

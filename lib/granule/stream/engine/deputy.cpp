@@ -1,3 +1,4 @@
+#include <granule/core/platform.hpp>
 #include <granule/stream/engine/deputy.hpp>
 
 namespace granule::stream::engine {
@@ -15,10 +16,7 @@ double patience_with(const Tally& tally) {
 
 }  // namespace
 
-Deputy::Deputy(Duty duty) : duty_(std::move(duty)) {
-  baton_.lock();
-  thread_ = std::thread([this] { watch(); });
-}
+Deputy::Deputy(Duty duty) : duty_(std::move(duty)), thread_([this] { watch(); }) {}
 
 Deputy::~Deputy() {
   {
@@ -27,13 +25,17 @@ Deputy::~Deputy() {
   }
   dismissal_.notify_one();
   thread_.join();
-  baton_.unlock();
 }
 
 void Deputy::leave(const Task& anchor) {
   absentee_ = &anchor;
   naps_ = 0;
-  baton_.unlock();
+  put_baton_down();
+}
+
+void Deputy::come_back() {
+  if (try_to_take_baton()) return;
+  for (platform::Wait wait; !try_to_take_baton();) wait.pause();
 }
 
 bool Deputy::doze() {
@@ -43,10 +45,10 @@ bool Deputy::doze() {
 
 void Deputy::watch() {
   while (doze()) {
-    std::unique_lock baton(baton_, std::try_to_lock);
-    if (!baton) continue;
+    if (!try_to_take_baton()) continue;
     double patiences = nap.count() * naps_++ / patience_with(absentee_->tally());
     if (patiences >= 1) duty_(*absentee_, patiences >= patiences_until_stuck);
+    put_baton_down();
   }
 }
 

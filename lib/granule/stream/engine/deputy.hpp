@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <granule/stream/engine/task.hpp>
 #include <mutex>
@@ -24,15 +25,18 @@ class Deputy {
   ~Deputy();
 
   void leave(const Task& anchor);
-  void come_back() { baton_.lock(); }
+  void come_back();
 
  private:
   void watch();
+  bool try_to_take_baton() { return !is_baton_held_.exchange(true, std::memory_order_acquire); }
+  void put_baton_down() { is_baton_held_.store(false, std::memory_order_release); }
   /// Returns false when the deputy is dismissed.
   bool doze();
 
   Duty duty_;
-  std::mutex baton_;
+  /// No mutex, since one fiber takes it and another puts it down.
+  std::atomic<bool> is_baton_held_ = true;
   const Task* absentee_ = nullptr;
   /// The deputy's naps since the anchor left. A clock would run on while the process is suspended.
   int naps_ = 0;

@@ -66,6 +66,25 @@ TEST_CASE("a replaced file keeps its mode, and a new one follows the umask") {
   CHECK(fs::status(folder / "fresh").permissions() == fs::perms{0640});
 }
 
+TEST_CASE("a file that cannot keep its group is opened to nobody new") {
+  if (::geteuid() != 0) return;  // Only root can make such a file.
+  constexpr uid_t user = 65534;
+  constexpr gid_t other_group = 65533;
+  auto [before, after] =
+      GENERATE(std::pair(0660, 0600), std::pair(0664, 0644), std::pair(0606, 0600));
+  test::Folder folder;
+  std::string path = folder.write("out", "old");
+  fs::permissions(folder.path(), fs::perms::all);
+  fs::permissions(path, static_cast<fs::perms>(before));
+  REQUIRE(::chown(path.c_str(), user, other_group) == 0);
+
+  REQUIRE(::seteuid(user) == 0);
+  CHECK_NOTHROW(replace(path, "new"));
+  REQUIRE(::seteuid(0) == 0);
+  CHECK(test::contents(path) == "new");
+  CHECK(static_cast<int>(fs::status(path).permissions()) == after);
+}
+
 TEST_CASE("symbolic links are followed, dangling or not") {
   test::Folder folder;
   fs::create_symlink("second", folder / "first");

@@ -46,21 +46,29 @@ bool link_as(const File& file, const std::string& name) {
   return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
+/// For a file that changes its group. Some people then pass from the group to the others, and some
+/// the other way, and none may gain by it. An access list may have shut out anybody.
+mode_t mode_for_another_group(mode_t mode, bool had_access_list) {
+  mode_t common = had_access_list ? 0 : mode & mode >> 3 & S_IRWXO;
+  return (mode & ~(S_ISGID | S_IRWXG | S_IRWXO)) | common << 3 | common;
+}
+
 /// File systems without owners or access lists refuse these calls, and then nothing is to be kept.
 void copy_permissions(const std::string& from, const struct stat& status, const File& to) {
-  mode_t mode = status.st_mode & ALLPERMS;
-  if (::fchown(to.descriptor(), status.st_uid, -1) != 0) mode &= ~S_ISUID;
-  if (::fchown(to.descriptor(), -1, status.st_gid) != 0) mode &= ~S_ISGID;
-
   const char* access_list = "system.posix_acl_access";
   std::vector<char> value(XATTR_SIZE_MAX);
   ssize_t size = ::getxattr(from.c_str(), access_list, value.data(), value.size());
-  if (size > 0) {
+
+  mode_t mode = status.st_mode & ALLPERMS;
+  if (::fchown(to.descriptor(), status.st_uid, -1) != 0) mode &= ~S_ISUID;
+  bool keeps_group =
+      to.status().st_gid == status.st_gid || ::fchown(to.descriptor(), -1, status.st_gid) == 0;
+  if (size > 0 && keeps_group) {
     ::fsetxattr(to.descriptor(), access_list, value.data(), static_cast<std::size_t>(size), 0);
   } else {
     ::fremovexattr(to.descriptor(), access_list);  // one inherited from the folder
   }
-  ::fchmod(to.descriptor(), mode);
+  ::fchmod(to.descriptor(), keeps_group ? mode : mode_for_another_group(mode, size > 0));
 }
 
 }  // namespace

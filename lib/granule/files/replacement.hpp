@@ -9,10 +9,10 @@ namespace granule::files {
 /// place in one step; until then the old file is untouched, and can be read.
 ///
 /// The draft has no name where the file system allows that. A symbolic link is followed, and the
-/// file keeps its mode, its access list and, if this user may give it away, its owner. A device or
-/// a pipe cannot be replaced, so it is written directly. A writable file that cannot be replaced
-/// (its folder is read-only, it is a mount point, or it is named as /dev/fd/N) is overwritten by
-/// `commit`.
+/// file keeps its mode, its access list and, if this user may give it away, its owner. If it cannot
+/// keep its group, its mode is narrowed so that nobody gains access. A device or a pipe cannot be
+/// replaced, so it is written directly. A writable file that cannot be replaced (its folder is
+/// read-only, it is a mount point, or it is named as /dev/fd/N) is overwritten by `commit`.
 class Replacement {
  public:
   /// Throws `std::system_error` at once if `path` cannot be written.

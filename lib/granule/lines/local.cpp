@@ -28,29 +28,77 @@ class FileMerger {
  private:
   using Open = std::function<LineReader(std::size_t index, std::size_t block_size)>;
 
-  void merge_all(std::size_t count, const Sink& sink, const Open& open) {
-    if (count <= width_) return merge_some(0, count, sink, open);
-    std::unique_ptr<Spool> spool = engine_->new_spool();
+  /// Sorted texts, end to end.
+  struct Runs {
+    std::size_t count() const { return cuts.size() - 1; }
+    void end_run() { cuts.push_back(spool->text().size()); }
+
+    std::unique_ptr<Spool> spool;
     std::vector<std::uint64_t> cuts{0};
-    for (std::size_t first = 0; first < count; first += width_) {
-      merge_some(first, std::min(first + width_, count), spool->sink(), open);
-      cuts.push_back(spool->text().size());
-    }
-    merge_all(cuts.size() - 1, sink, [&](std::size_t index, std::size_t block_size) {
-      return LineReader(engine_->order(), spool->text().slice(cuts[index], cuts[index + 1]),
-                        block_size);
-    });
+  };
+
+  Open opener_of(const Runs& runs) const {
+    return [this, &runs](std::size_t index, std::size_t block_size) {
+      Text run = runs.spool->text().slice(runs.cuts[index], runs.cuts[index + 1]);
+      return LineReader(engine_->order(), std::move(run), block_size);
+    };
   }
 
-  void merge_some(std::size_t first, std::size_t last, const Sink& sink, const Open& open) {
+  std::vector<LineReader> open_some(std::size_t first, std::size_t last, const Open& open) const {
     const Budget& budget = engine_->budget();
     std::vector<LineReader> readers;
+    readers.reserve(last - first);
     for (std::size_t index = first; index < last; ++index) {
       readers.push_back(open(index, std::min(budget.block, budget.group / (last - first) + 1)));
     }
-    KeptLine previous;
-    merge(readers, engine_->order(), engine_->order().unique() ? &previous : nullptr,
-          stage_.counting(sink), budget.block);
+    return readers;
+  }
+
+  /// Makes a run of each `width` inputs, by `merge_into(readers, sink)`.
+  Runs make_pass(std::size_t count, const Open& open, std::size_t width, auto merge_into) {
+    Runs runs{engine_->new_spool()};
+    for (std::size_t first = 0; first < count; first += width) {
+      merge_into(open_some(first, std::min(first + width, count), open), runs.spool->sink());
+      runs.end_run();
+    }
+    return runs;
+  }
+
+  void merge_all(std::size_t count, const Sink& sink, const Open& open) {
+    if (count <= width_) return merge_some(open_some(0, count, open), sink);
+    Runs runs = make_pass(count, open, width_, std::bind_front(&FileMerger::merge_some, this));
+    merge_all(runs.count(), sink, opener_of(runs));
+  }
+
+  void merge_some(std::vector<LineReader> readers, const Sink& sink) {
+    const Budget& budget = engine_->budget();
+    KeptLine kept;
+    KeptLine* previous = engine_->order().unique() ? &kept : nullptr;
+    // Two lines may be held whatever their size.
+    std::size_t held = readers.size() + (previous != nullptr ? 1 : 0);
+    std::size_t longest = held <= 2 ? SIZE_MAX : budget.group / held;
+    Sink counted = stage_.counting(sink);
+    if (merge(readers, engine_->order(), previous, counted, budget.block, longest)) return;
+    merge_long_lines(std::move(readers), previous, counted);
+  }
+
+  /// Sets the rest of the inputs aside, and merges only as many at once as their lines allow.
+  void merge_long_lines(std::vector<LineReader> readers, KeptLine* previous, const Sink& sink) {
+    const std::size_t block = engine_->budget().block;
+    Runs runs{engine_->new_spool()};
+    std::size_t longest = 1;
+    for (LineReader& reader : readers) {
+      longest = std::max(longest, copy_rest(std::move(reader), runs.spool->sink(), block));
+      runs.end_run();
+    }
+    const std::size_t width = std::max<std::size_t>(engine_->budget().group / longest, 2);
+    while (runs.count() + (previous != nullptr ? 1 : 0) > width) {
+      runs = make_pass(runs.count(), opener_of(runs), width, [&](auto some, const Sink& run) {
+        merge(some, engine_->order(), nullptr, run, block);
+      });
+    }
+    readers = open_some(0, runs.count(), opener_of(runs));
+    merge(readers, engine_->order(), previous, sink, block);
   }
 
   Engine* engine_;

@@ -85,19 +85,26 @@ void KeptLine::assign(const KeyedLine& line) {
   if (line.key.data() != line.line.data()) line_.key = keep(line.key, place + line.line.size());
 }
 
-void merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,
-           std::size_t block_size) {
+bool merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,
+           std::size_t block_size, std::size_t longest) {
   auto comes_later = [&](const LineReader* left, const LineReader* right) {
     int result = order.compare(left->current(), right->current());
     return result != 0 ? result > 0 : left > right;
   };
   std::vector<LineReader*> heap;
+  BlockWriter out(sink, block_size);
+  auto give_up = [&] {
+    for (LineReader* reader : heap) reader->put_back();
+    out.flush();
+    return false;
+  };
   for (LineReader& reader : readers) {
-    if (reader.advance()) heap.push_back(&reader);
+    if (!reader.advance()) continue;
+    heap.push_back(&reader);
+    if (reader.current().line.size() > longest) return give_up();
   }
   std::ranges::make_heap(heap, comes_later);
 
-  BlockWriter out(sink, block_size);
   while (!heap.empty()) {
     const KeyedLine& line = heap[0]->current();
     if (previous == nullptr || !*previous || order.compare(**previous, line) != 0) {
@@ -107,6 +114,8 @@ void merge(std::span<LineReader> readers, const Order& order, KeptLine* previous
     if (!heap[0]->advance()) {
       heap[0] = heap.back();
       heap.pop_back();
+    } else if (heap[0]->current().line.size() > longest) {
+      return give_up();
     }
     // The standard heap has no way to replace its top, which takes half the comparisons.
     for (std::size_t at = 0, child = 1; child < heap.size(); at = child, child = 2 * at + 1) {
@@ -116,6 +125,18 @@ void merge(std::span<LineReader> readers, const Order& order, KeptLine* previous
     }
   }
   out.flush();
+  return true;
+}
+
+std::size_t copy_rest(LineReader reader, const Sink& sink, std::size_t block_size) {
+  BlockWriter out(sink, block_size);
+  std::size_t longest = 0;
+  while (reader.advance()) {
+    longest = std::max(longest, reader.current().line.size());
+    out.add(reader.current().line);
+  }
+  out.flush();
+  return longest;
 }
 
 }  // namespace granule::lines

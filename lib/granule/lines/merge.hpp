@@ -19,6 +19,8 @@ class LineReader {
     current_ = order_->with_key(scanner_[next_++], key_room_.data());
     return true;
   }
+  /// Makes the next `advance` give the current line again.
+  void put_back() { --next_; }
   /// The current line. Its delimiter follows it in memory.
   const KeyedLine& current() const { return current_; }
 
@@ -55,8 +57,12 @@ class KeptLine {
 
 /// Passes the lowest current line of `readers` to `sink` until all have ended; of equal lines, the
 /// first reader's. Unless `previous` is null, it drops each line that equals the one before, which
-/// it keeps there.
-void merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,
-           std::size_t block_size);
+/// it keeps there. At a line of more than `longest` bytes it returns false, and the readers keep
+/// all that it has not passed on.
+bool merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,
+           std::size_t block_size, std::size_t longest = SIZE_MAX);
+
+/// Passes the remaining lines of `reader` to `sink`, and returns the size of the longest.
+std::size_t copy_rest(LineReader reader, const Sink& sink, std::size_t block_size);
 
 }  // namespace granule::lines

@@ -1,17 +1,15 @@
-// A libFuzzer target for the key parser, and for the sort keys that it leads to. Its input is a
+// The key parser, and the sort keys that it leads to. Its input is a
 // key as after -k, a newline, a field separator (a newline for none), and then a line to encode.
-#include <cstdlib>
 #include <granule/lines/order.hpp>
 #include <stdexcept>
 #include <string>
 
+#include "fuzz/target.hpp"
+
+namespace fuzz {
 namespace {
 
 namespace lines = granule::lines;
-
-void require(bool condition) {
-  if (!condition) std::abort();
-}
 
 /// Buffers are no larger than promised, so that the sanitizer sees any step past them.
 std::string encode(const lines::Order& order, std::string_view line, char filler, std::size_t room,
@@ -38,17 +36,17 @@ void check_sort_key(const lines::Order& order, std::string_view line) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  std::string_view input(data, size);
+void keys(std::string_view input) {
+  const std::size_t size = input.size();
   std::string_view key = input.substr(0, input.find('\n'));
   try {
     lines::Ordering ordering{.keys = {lines::parse_key(key)}, .stable = size % 2 == 0};
-    if (size < key.size() + 2) return 0;
+    if (size < key.size() + 2) return;
     if (char separator = input[key.size() + 1]; separator != '\n') ordering.separator = separator;
     check_sort_key(lines::Order(ordering), input.substr(key.size() + 2));
   } catch (const std::invalid_argument& error) {
     require(std::string_view(error.what()).find('\n') == std::string_view::npos);
   }
-  return 0;
 }
+
+}  // namespace fuzz

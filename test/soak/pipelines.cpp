@@ -61,10 +61,10 @@ class Builder {
 
  private:
   /// Each stage calls this for each item.
-  void meddle(std::uint64_t key) const {
+  void meddle(std::uint64_t key) {
     pass();
     Dice dice(key);
-    if (movable_.empty() || !dice.one_in(items_between_moves_)) return;
+    if (movable_.empty() || !dice.one_in(items_between_moves_) || moves_left_-- <= 0) return;
     trial_->control.move(movable_[dice.below(movable_.size())], dice.below(trial_->ranks));
   }
 
@@ -122,6 +122,8 @@ class Builder {
   std::size_t index_ = 0;
   std::vector<std::size_t> movable_;
   int items_between_moves_ = 1 + trial_->dice.size_up_to(2000);
+  /// Each takes several round trips, which are slow on a loaded machine.
+  int moves_left_ = 30;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 add_library(app_profile STATIC
-  executable.cpp job_folder.cpp launcher.cpp profile.cpp reporting.cpp watcher.cpp)
+  executable.cpp ignored_signals.cpp job_folder.cpp launcher.cpp profile.cpp reporting.cpp
+  watcher.cpp)
 target_link_libraries(app_profile PUBLIC app_common granule::profile)
 add_dependencies(app_profile granule_interposer)
 

@@ -13,6 +13,7 @@
 #include "common/command.hpp"
 #include "common/program.hpp"
 #include "profile/executable.hpp"
+#include "profile/ignored_signals.hpp"
 #include "profile/launcher.hpp"
 #include "profile/watcher.hpp"
 
@@ -55,6 +56,7 @@ void preload_interposer() {
   preload_interposer();
   if (request.is_static) profile::explain_static(request);
   ::setenv(granule::profile::ledger_variable, profile::start_watcher(request).c_str(), 1);
+  profile::restore_ignored_signals();
   ::execvp(path.c_str(), command);
   granule::files::throw_system_error("run", in_quotes(path));
 }

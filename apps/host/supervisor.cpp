@@ -167,7 +167,7 @@ void Supervisor::check_limits() const {
                   fmt::format("the run passed the host's limit of {} MiB of memory",
                               allowance_.memory / mebibyte));
   }
-  struct statvfs scratch {};
+  struct statvfs scratch{};
   ::fstatvfs(sandbox_.handle(inside::outputs_handle).descriptor(), &scratch);
   if (scratch.f_files - scratch.f_ffree > most_scratch_files) {
     throw Failure(grid::Fault::pipeline,

@@ -12,6 +12,11 @@ namespace {
 
 constexpr double poll_interval = 1e-3;
 
+// Over TCP, a notice that came long ago may need several polls to surface. Its rank may have left
+// its meter by now, and would never take a large letter.
+constexpr double long_absence = 0.1;
+constexpr int polls_after_absence = 16;
+
 // How long a rank waits for something else before it absorbs a letter's parts. That is what keeps a
 // ring of large sends from deadlock, but it costs memory and a copy.
 double absorbing_delay(const Letter& letter) {
@@ -149,8 +154,11 @@ void Mailbox::poll() {
 
 void Mailbox::poll_and_reschedule() {
   // A clock of the caller's own says nothing of real time.
-  if (!ledger_.clock) next_poll_ = ledger_.started + poll_interval;
-  poll();
+  if (ledger_.clock) return poll();
+  bool was_away =
+      next_poll_ > 0 && ledger_.started > next_poll_ + long_absence && !platform::simulated();
+  next_poll_ = ledger_.started + poll_interval;
+  for (int polls = was_away ? polls_after_absence : 1; polls > 0; --polls) poll();
 }
 
 void Mailbox::throw_unreceived(int depth, int outermost) {

@@ -32,7 +32,7 @@ class Problem {
       ++place;
     }
     sorted_ = given_;
-    std::sort(sorted_.begin(), sorted_.end());
+    std::ranges::sort(sorted_, std::less{});
 
     std::vector<std::size_t> cuts{0, given_.size()};
     const bool is_even = dice.one_in(2);

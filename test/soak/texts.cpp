@@ -55,7 +55,7 @@ void try_text(Trial& trial) {
     require(take_file(path) == joined(given), "a failed sort leaves the old file");
     throw;
   }
-  std::sort(given.begin(), given.end());
+  std::ranges::sort(given);
   require(take_file(path) == joined(given), "the file is sorted");
 }
 

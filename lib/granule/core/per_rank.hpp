@@ -23,7 +23,7 @@ namespace detail {
 /// What to call for a `function` that the caller gave: itself, or what its factory makes.
 template <class Function>
 Function& instance_of(Function& function) {
-  return function;
+  return function;  // NOLINT(bugprone-return-const-ref-from-parameter): callers pass lvalues.
 }
 
 template <class Factory>

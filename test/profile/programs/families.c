@@ -123,6 +123,7 @@ static void files(MPI_Comm comm) {
   MPI_Request request;
   MPI_File_open(comm, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
   MPI_File_write_at_all(file, 32 * rank, out, 8, MPI_INT, MPI_STATUS_IGNORE);
+  MPI_Barrier(comm); /* Open MPI 5 deadlocks if a read starts while another rank still writes. */
   MPI_File_iread_at(file, 32 * rank, in, 4, MPI_INT, &request);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_File_close(&file);

@@ -18,8 +18,7 @@ using granule::files::File;
 
 pid_t spawn(const Program& program, const std::array<const File*, 3>& streams) {
   std::vector<std::string> words = program.arguments;
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  std::vector<char*> argv = argv_of(words);
 
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
@@ -68,6 +67,12 @@ ProgramOutput run_program(const Program& program) {
   if (status != 0)
     throw std::runtime_error(fmt::format("{} failed: {}", name, gist_of(result.errors)));
   return result;
+}
+
+std::vector<char*> argv_of(std::vector<std::string>& words) {
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  return argv;
 }
 
 std::string beside_this_program(std::string_view name) {

@@ -26,6 +26,9 @@ struct ProgramOutput {
 /// Waits for the program to end. Throws, with what it said, unless it succeeds.
 ProgramOutput run_program(const Program& program);
 
+/// Pointers into `words`, and then a null, as exec takes them.
+std::vector<char*> argv_of(std::vector<std::string>& words);
+
 /// The path of `name` in the folder that holds this program.
 std::string beside_this_program(std::string_view name);
 

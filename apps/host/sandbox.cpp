@@ -108,8 +108,7 @@ class Recipe {
 
 /// In a session of its own, with default signals, and none of the owner's environment but PATH.
 pid_t spawn(Recipe recipe, const File& input, const File& output) {
-  std::vector<char*> argv(recipe.words.size() + 1);
-  std::ranges::transform(recipe.words, argv.begin(), [](std::string& word) { return word.data(); });
+  std::vector<char*> argv = argv_of(recipe.words);
   const char* owners_path = std::getenv("PATH");
   std::string path = fmt::format("PATH={}", owners_path != nullptr ? owners_path : "/usr/bin:/bin");
   std::array<char*, 2> environment{path.data(), nullptr};

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 #include <granule/files/file.hpp>
 
@@ -20,8 +19,7 @@ void LocalHosts::start(const std::string& name, const std::filesystem::path& sta
   if (::access(words[0].c_str(), X_OK) != 0) throw std::runtime_error("this build lacks 'host'");
   for (const std::string& endpoint : rules.allowed) words.push_back("--allow-download=" + endpoint);
   words.emplace_back("-");
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  std::vector<char*> argv = argv_of(words);
 
   auto input = granule::files::File::temporary(state.parent_path());
   input.write_at(0, join_string + "\n");

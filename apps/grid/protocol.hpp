@@ -106,12 +106,11 @@ struct StageProgress {
   /// Sent to other ranks.
   std::uint64_t bytes_out = 0;
   double busy = 0;
-  double starved = 0;
   double blocked = 0;
   /// How full its outgoing link is now, 0 to 1.
   double fill = 0;
 };
-GRANULE_JSON(StageProgress, items, items_out, bytes_out, busy, starved, blocked, fill)
+GRANULE_JSON(StageProgress, items, items_out, bytes_out, busy, blocked, fill)
 
 struct Move {
   double time = 0;

@@ -33,8 +33,8 @@ void ProgressReporter::send() const {
   if (snapshot.stages.empty()) return;
   grid::Progress progress{snapshot.time};
   for (const auto& stage : std::span(snapshot.stages).first(stages_)) {
-    progress.stages.push_back({stage.items, stage.items_out, stage.bytes_out, stage.busy,
-                               stage.starved, stage.blocked, stage.fullness});
+    progress.stages.push_back(
+        {stage.items, stage.items_out, stage.bytes_out, stage.busy, stage.blocked, stage.fullness});
   }
   std::span moves(snapshot.moves);
   for (const auto& move : moves.last(std::min(moves.size(), most_moves))) {

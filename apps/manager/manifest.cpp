@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "manager/manifest.hpp"
 
 #include <boost/algorithm/string/case_conv.hpp>

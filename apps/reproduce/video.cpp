@@ -1,5 +1,6 @@
 // The second paper's experiment: frames pass through three stages that take equally long.
 
+#include <granule/core/post/mailbox.hpp>
 #include <granule/model.hpp>
 #include <granule/stream.hpp>
 

@@ -2,7 +2,7 @@
 
 // Host and agents: a host distributes data, agents compute and talk, and the host gathers.
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <granule/core.hpp>
 #include <granule/model/broadcast.hpp>

@@ -1,3 +1,4 @@
+#include <granule/core/post/mailbox.hpp>
 #include "spread.hpp"
 
 namespace {

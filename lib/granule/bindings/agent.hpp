@@ -1,6 +1,7 @@
 #pragma once
 
 #include <granule/bindings/status.hpp>
+#include <granule/core/post/mailbox.hpp>
 #include <granule/model/agent.hpp>
 
 /// An agent, and the timers that a caller without scopes has left open.

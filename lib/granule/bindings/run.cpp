@@ -3,6 +3,7 @@
 #include <granule/bindings/agent.hpp>
 #include <granule/bindings/arrays.hpp>
 #include <granule/bindings/report.hpp>
+#include <granule/core/post/mailbox.hpp>
 #include <granule/model/blocks.hpp>
 #include <granule/model/phases.hpp>
 

@@ -45,13 +45,32 @@ void combine(T& lower, T& upper, Operation& operation) {
   }
 }
 
-/// A value of its own, with the elements of a view copied.
 template <class T>
-codec::Owned<T> to_owned(T&& value) {
-  if constexpr (std::is_constructible_v<codec::Owned<T>, T>) {
-    return codec::Owned<T>(std::forward<T>(value));
+struct Copying {
+  using type = codec::Owned<T>;
+};
+template <class T, std::size_t size>
+struct Copying<T[size]> {
+  using type = std::array<typename Copying<T>::type, size>;
+};
+
+/// What a function can return for a `T`: its `Owned` type, or a `std::array` for a C array.
+template <class T>
+using Copy = typename Copying<std::remove_cvref_t<T>>::type;
+
+/// A value of its own, with the elements of a view or of a C array copied.
+template <class T>
+Copy<T> to_owned(T&& value) {
+  if constexpr (std::is_array_v<std::remove_reference_t<T>>) {
+    Copy<T> copy{};
+    for (std::size_t index = 0; index < copy.size(); ++index) {
+      copy[index] = detail::to_owned(value[index]);
+    }
+    return copy;
+  } else if constexpr (std::is_constructible_v<Copy<T>, T>) {
+    return Copy<T>(std::forward<T>(value));
   } else {
-    return codec::Owned<T>(std::ranges::begin(value), std::ranges::end(value));
+    return Copy<T>(std::ranges::begin(value), std::ranges::end(value));
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <granule/core/combine.hpp>
 #include <granule/core/messenger.hpp>
 
@@ -35,31 +34,29 @@ class Group : public Messenger {
     return other;
   }
 
-  void barrier() {
-    auto keep = [](bool& /*lower*/, bool& /*upper*/) {};
-    fold(post::Purpose::barrier, true, keep);
-  }
+  /// Returns once all ranks have called it.
+  void barrier();
 
   /// Replaces `value` with the root's, unless it is const, and returns that.
   template <class T>
   detail::Shared<T> broadcast(T&& value, int root = 0) {
     detail::Shared<T> shared = std::forward<T>(value);
-    spread(shared, root);
+    spread(Outbound::of(shared), Inbound::into(shared), root);
     return shared;
   }
 
   /// Combines all ranks' values in rank order, element by element if they are ranges of numbers.
   /// Every rank gets the same bits, on every run with as many ranks.
   template <class T, class Operation>
-  codec::Owned<T> all_reduce(T&& value, Operation operation) {
+  detail::Copy<T> all_reduce(T&& value, Operation operation) {
     auto join = [&](auto& lower, auto& upper) { detail::combine(lower, upper, operation); };
     return fold(post::Purpose::all_reduce, detail::to_owned(std::forward<T>(value)), join);
   }
 
   /// Every rank's value, in rank order.
   template <class T>
-  std::vector<codec::Owned<T>> all_gather(T&& value) {
-    std::vector<codec::Owned<T>> values;
+  std::vector<detail::Copy<T>> all_gather(T&& value) {
+    std::vector<detail::Copy<T>> values;
     values.push_back(detail::to_owned(std::forward<T>(value)));
     return fold(post::Purpose::all_gather, std::move(values), [](auto& lower, auto& upper) {
       std::move(upper.begin(), upper.end(), std::back_inserter(lower));
@@ -89,7 +86,7 @@ class Group : public Messenger {
       detail::combine(lower, upper, operation);
       upper = std::move(lower);
     };
-    return link.overlap([&] {
+    link.overlap([&] {
       std::optional<T> below;
       for (int step = 1; step < size(); step *= 2) {
         link.post(rank() + step < size() ? rank() + step : nobody, value, false);
@@ -99,8 +96,8 @@ class Group : public Messenger {
         prepend(std::move(lower), value);
       }
       if (below) detail::combine(initial, *below, operation);
-      return std::move(initial);
     });
+    return initial;
   }
 
   /// Sends `values[r]` to rank r, and returns what each rank sent to this one.
@@ -137,47 +134,25 @@ class Group : public Messenger {
     link.overlap([&] { body(link); });
   }
 
- private:
-  template <class T>
-  void spread(T& value, int root) {
-    Messenger link = for_collective(post::Purpose::broadcast);
-    link.overlap([&] {
-      address_of(root);
-      auto place = static_cast<unsigned>((rank() - root + size()) % size());
-      // A binomial tree: the lowest set bit of a place leads to its parent.
-      auto reach = static_cast<int>(place == 0 ? std::bit_ceil<unsigned>(size()) : place & -place);
-      if (place != 0) link.receive_into((rank() - reach + size()) % size(), value);
-      for (int step = reach / 2; step > 0; step /= 2) {
-        if (static_cast<int>(place) + step < size()) link.post((rank() + step) % size(), value);
-      }
-    });
-  }
+  /// Where the value that a fold has just received stands to this rank's.
+  enum class Side { lower, upper, whole };
 
-  // Recursive doubling. `join(lower, upper)` leaves its result in `lower`. Where the size is not a
-  // power of two, the first ranks pair up, and the odd one of each pair stands for both.
+  /// What `all_reduce` stands on. After each value that it reads into `other`, it calls `join`,
+  /// which must bring `own` up to date.
+  void fold_erased(post::Purpose purpose, const Outbound& own, const Inbound& other,
+                   FunctionRef<void(Side)> join);
+
+ private:
+  void spread(const Outbound& value, const Inbound& into, int root);
+
+  // `join(lower, upper)` leaves its result in `lower`.
   template <class T, class Join>
   T fold(post::Purpose purpose, T value, Join join) {
-    Messenger link = for_collective(purpose);
-    int places = static_cast<int>(std::bit_floor<unsigned>(size()));
-    int pairs = size() - places;
-    bool paired = rank() < 2 * pairs;
-    auto take_in = [&](int from, T other) {
-      if (from < rank()) std::swap(value, other);
-      join(value, other);
-    };
-    link.overlap([&] {
-      if (paired && rank() % 2 == 0) {
-        link.send(rank() + 1, value);
-        return link.receive_into(rank() + 1, value);
-      }
-      if (paired) take_in(rank() - 1, link.receive<T>(rank() - 1));
-      int place = paired ? rank() / 2 : rank() - pairs;
-      for (int bit = 1; bit < places; bit *= 2) {
-        int other = place ^ bit;
-        int partner = other < pairs ? 2 * other + 1 : other + pairs;
-        take_in(partner, link.exchange(partner, value));
-      }
-      if (paired) link.send(rank() - 1, value);
+    std::optional<T> other;
+    fold_erased(purpose, Outbound::of(value), Inbound::anew(other), [&](Side side) {
+      if (side != Side::upper) std::swap(value, *other);
+      if (side != Side::whole) join(value, *other);
+      other.reset();
     });
     return value;
   }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <granule/core/messenger.hpp>
+#include <granule/core/post/mailbox.hpp>
 
 namespace granule {
 namespace {
@@ -19,6 +20,66 @@ Messenger::Messenger(post::Mailbox& mailbox, post::Lane lane, int first)
       first_(first),
       size_(mailbox.size() - first),
       rank_(mailbox.rank() - first) {}
+
+template <class Body>
+void Messenger::operate(const Body& body) {
+  post::Ledger::Timer timer(mailbox_->ledger());
+  std::size_t earlier = mailbox_->awaited_count();
+  std::exception_ptr error;
+  try {
+    mailbox_->catch_up();
+    body();
+    return mailbox_->finish_awaited(earlier);
+  } catch (...) {
+    error = std::current_exception();
+  }
+  // Never wait in a handler: simulated ranks share one thread, and so its caught exceptions.
+  mailbox_->fail_and_finish(error, earlier);
+  std::rethrow_exception(error);
+}
+
+void Messenger::overlap(FunctionRef<void()> body) { operate(body); }
+
+void Messenger::send_erased(int to, const Outbound& value) {
+  operate([&] { post_erased(to, value); });
+}
+
+void Messenger::send_erased_copy(int to, const Outbound& value) {
+  operate([&] {
+    if (to == nobody) return;
+    value.write(mailbox_->draft(false));
+    mailbox_->send_detached(address_of(to), {value.type, lane_, purpose_});
+  });
+}
+
+void Messenger::receive_erased(int from, const Inbound& into) {
+  operate([&] { collect(from, into); });
+}
+
+void Messenger::shift_erased(int to, const Outbound& value, int from, const Inbound& into,
+                             bool borrow) {
+  operate([&] {
+    post_erased(to, value, borrow);
+    collect(from, into);
+  });
+}
+
+void Messenger::post_erased(int to, const Outbound& value, bool borrow) {
+  if (to == nobody) return;
+  value.write(mailbox_->draft(borrow));
+  mailbox_->send_awaited(address_of(to), {value.type, lane_, purpose_});
+}
+
+void Messenger::collect(int from, const Inbound& into) {
+  if (from == nobody && into.may_be_skipped) return;
+  post::Letter letter = mailbox_->receive(address_of(from), lane_);
+  if (letter.label().type != into.type || letter.label().purpose != purpose_) {
+    throw_unexpected(letter, into.type);
+  }
+  codec::Reader reader = letter.open();
+  into.read(reader);
+  reader.expect_end();
+}
 
 void Messenger::narrow(int first, int count, int stride) {
   address_of(first + (count - 1) * stride);

@@ -1,11 +1,18 @@
 #pragma once
 
 #include <functional>
-#include <granule/core/codec.hpp>
+#include <granule/core/erased.hpp>
 #include <granule/core/error.hpp>
-#include <granule/core/post/mailbox.hpp>
+#include <granule/core/platform.hpp>
+#include <granule/core/post/label.hpp>
 
 namespace granule {
+namespace post {
+
+class Letter;
+class Mailbox;
+
+}  // namespace post
 
 /// In place of a rank, skips that side of a send or a shift.
 inline constexpr int nobody = -1;
@@ -34,79 +41,60 @@ class Messenger {
   /// not until it receives, so a ring of sends cannot deadlock.
   template <class T>
   void send(int to, const T& value) {
-    overlap([&] { post(to, value); });
+    send_erased(to, Outbound::of(value));
   }
 
   /// Sends a copy of `value`, and returns at once.
   template <class T>
   void send_copy(int to, const T& value) {
-    overlap([&] {
-      if (to == nobody) return;
-      codec::encode(mailbox_->draft(false), value);
-      mailbox_->send_detached(address_of(to), label_for<T>());
-    });
+    send_erased_copy(to, Outbound::of(value));
   }
 
+  /// `T` must be the type that was sent.
   template <class T>
   T receive(int from) {
-    return overlap([&] { return collect<T>(from); });
+    std::optional<T> received;
+    receive_erased(from, Inbound::anew(received));
+    return std::move(*received);
   }
 
   /// Reuses the memory of `into`. A span must have the length that was sent.
   template <class T>
   void receive_into(int from, T&& into) {
-    overlap([&] { collect_into(from, into); });
+    receive_erased(from, Inbound::into(into));
   }
 
   /// Sends `value`, and returns what the other rank sent.
   template <class T>
   codec::Owned<T> exchange(int with, const T& value) {
-    return overlap([&] {
-      post(with, value);
-      return collect<codec::Owned<T>>(with);
-    });
+    std::optional<codec::Owned<T>> received;
+    shift_erased(with, Outbound::of(value), with, Inbound::anew(received));
+    return std::move(*received);
   }
 
   /// Sends to one rank while receiving from another. `value` and `into` may be the same.
   template <class T, class Into>
   void shift(int to, const T& value, int from, Into&& into) {
-    overlap([&] {
-      post(to, value, from == nobody || !may_overlap(value, into));
-      collect_into(from, into);
-    });
+    shift_erased(to, Outbound::of(value), from, Inbound::into(into),
+                 from == nobody || !may_overlap(value, into));
   }
 
   /// Runs `body` as one operation, and then waits for all that it has posted.
-  template <class Body>
-  auto overlap(Body body) {
-    post::Ledger::Timer timer(mailbox_->ledger());
-    std::size_t earlier = mailbox_->awaited_count();
-    std::exception_ptr error;
-    try {
-      mailbox_->catch_up();
-      if constexpr (std::is_void_v<decltype(body())>) {
-        body();
-        return mailbox_->finish_awaited(earlier);
-      } else {
-        auto result = body();
-        mailbox_->finish_awaited(earlier);
-        return result;
-      }
-    } catch (...) {
-      error = std::current_exception();
-    }
-    // Never wait in a handler: simulated ranks share one thread, and so its caught exceptions.
-    mailbox_->fail_and_finish(error, earlier);
-    std::rethrow_exception(error);
-  }
+  void overlap(FunctionRef<void()> body);
 
   /// Starts a send, only inside `overlap`. With `borrow`, `value` must outlive that `overlap`.
   template <class T>
   void post(int to, const T& value, bool borrow = true) {
-    if (to == nobody) return;
-    codec::encode(mailbox_->draft(borrow), value);
-    mailbox_->send_awaited(address_of(to), label_for<T>());
+    post_erased(to, Outbound::of(value), borrow);
   }
+
+  // The same, for values whose types have been erased.
+  void send_erased(int to, const Outbound& value);
+  void send_erased_copy(int to, const Outbound& value);
+  void receive_erased(int from, const Inbound& into);
+  void shift_erased(int to, const Outbound& value, int from, const Inbound& into,
+                    bool borrow = true);
+  void post_erased(int to, const Outbound& value, bool borrow = true);
 
  protected:
   /// A copy for one collective, whose letters keep apart from all others.
@@ -120,28 +108,9 @@ class Messenger {
   void switch_lane(post::Lane lane) { lane_ = lane; }
 
  private:
-  template <class T>
-  post::Label label_for() const {
-    return {.type = codec::type_id<T>(), .lane = lane_, .purpose = purpose_};
-  }
-
-  template <class T>
-  T collect(int from) {
-    post::Letter letter = next_letter(from, codec::type_id<T>());
-    codec::Reader reader = letter.open();
-    T value = codec::decode<T>(reader);
-    reader.expect_end();
-    return value;
-  }
-
-  template <class T>
-  void collect_into(int from, T& into) {
-    if (from == nobody) return;
-    post::Letter letter = next_letter(from, codec::type_id<T>());
-    codec::Reader reader = letter.open();
-    codec::decode(reader, into);
-    reader.expect_end();
-  }
+  template <class Body>
+  void operate(const Body& body);
+  void collect(int from, const Inbound& into);
 
   // The memory in which a value's contents lie, or nothing if they may lie anywhere.
   template <class T>
@@ -164,14 +133,6 @@ class Messenger {
     if (!sent || !filled) return true;
     return std::less{}(sent->data(), filled->data() + filled->size()) &&
            std::less{}(filled->data(), sent->data() + sent->size());
-  }
-
-  post::Letter next_letter(int from, std::uint32_t type) {
-    post::Letter letter = mailbox_->receive(address_of(from), lane_);
-    if (letter.label().type != type || letter.label().purpose != purpose_) {
-      throw_unexpected(letter, type);
-    }
-    return letter;
   }
 
   [[noreturn]] void throw_no_such_rank(int rank) const;

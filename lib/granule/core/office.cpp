@@ -2,6 +2,7 @@
 
 #include <granule/core/office.hpp>
 #include <mutex>
+#include <utility>
 
 namespace granule {
 namespace {
@@ -26,15 +27,15 @@ class Doors {
     return *doors;
   }
 
-  const Office::Door* find(MPI_Comm comm) const {
-    Office::Door* door = nullptr;
+  const Door* find(MPI_Comm comm) const {
+    Door* door = nullptr;
     int found = 0;
     check_mpi(MPI_Comm_get_attr(comm, key_, static_cast<void*>(&door), &found));
     return found != 0 ? door : nullptr;
   }
 
-  void hang(MPI_Comm comm, const Office::Door& door) {
-    check_mpi(MPI_Comm_set_attr(comm, key_, new Office::Door(door)));
+  void hang(MPI_Comm comm, const Door& door) {
+    check_mpi(MPI_Comm_set_attr(comm, key_, new Door(door)));
     if (door.lent) return;
     std::scoped_lock lock(mutex_);
     std::erase_if(offices_, [](const auto& office) { return office.expired(); });
@@ -51,7 +52,7 @@ class Doors {
   }
 
   static int on_free(MPI_Comm /*comm*/, int /*key*/, void* value, void* /*state*/) {
-    std::unique_ptr<Office::Door> door(static_cast<Office::Door*>(value));
+    std::unique_ptr<Door> door(static_cast<Door*>(value));
     return door->lent ? MPI_SUCCESS : as_mpi_status([&] { door->office->close(); });
   }
 
@@ -61,7 +62,7 @@ class Doors {
 
   // Only the world's office may wait for all its ranks: some may have freed another's communicator.
   void close_all() {
-    const Office::Door* world = platform::simulated() ? nullptr : find(MPI_COMM_WORLD);
+    const Door* world = platform::simulated() ? nullptr : find(MPI_COMM_WORLD);
     for (const auto& entry : offices_) {
       auto office = entry.lock();
       if (office && (world == nullptr || office != world->office)) office->close();
@@ -87,7 +88,7 @@ MPI_Comm duplicate_of(MPI_Comm comm) {
 
 }  // namespace
 
-Office::Door Office::door_of(MPI_Comm comm) {
+Door Office::door_of(MPI_Comm comm) {
   expect_usable(comm);
   if (const Door* known = Doors::instance().find(comm)) return *known;
   Door door{std::make_shared<Office>(duplicate_of(comm))};
@@ -128,9 +129,43 @@ void Office::free_lent() {
   }
 }
 
+void Office::agree(const Group& group, std::span<std::byte> value, std::uint32_t type) {
+  Group closing = group.carrying(post::Traffic::closing);
+  int depth = closing.lane().depth();
+  std::int64_t unreceived = mailbox_.balance(depth);
+  std::int64_t unreceived_elsewhere = 0;
+  proposed_.resize(value.size());
+  auto write = [&](codec::Writer& writer) {
+    writer.put(unreceived);
+    writer.write(value.data(), value.size());
+  };
+  auto read = [&](codec::Reader& reader) {
+    unreceived_elsewhere = reader.get<std::int64_t>();
+    reader.read(proposed_.data(), proposed_.size());
+  };
+  auto join = [&](Group::Side side) {
+    unreceived = unreceived_elsewhere + (side == Group::Side::whole ? 0 : unreceived);
+    if (side != Group::Side::upper) std::ranges::copy(proposed_, value.begin());
+  };
+  closing.overlap([&] {
+    closing.fold_erased(post::Purpose::all_reduce, {type, write}, {type, read}, join);
+    if (unreceived != 0) mailbox_.throw_unreceived(depth, outermost());
+  });
+}
+
+void Office::conclude(int depth, std::span<std::byte> value, std::uint32_t type) {
+  Group all(mailbox_, {depth, post::Traffic::closing}, 0);
+  mailbox_.set_progress(post::Progress::closing);
+  all.overlap([&] {
+    mailbox_.finish_detached();
+    agree(all, value, type);
+  });
+  mailbox_.next_epoch();
+}
+
 void Office::conclude_quietly(int depth) noexcept {
   try {
-    conclude(depth, true, std::logical_and{});
+    conclude(depth);
   } catch (...) {
     mailbox_.fail(std::current_exception());
   }
@@ -161,7 +196,7 @@ bool Office::see_off() {
 
 void Office::close(bool finalizing) {
   if (!is_open()) return;
-  mailbox_.set_error_timeout(post::Seconds::max());
+  mailbox_.set_error_timeout(Seconds::max());
   if (depths_.any()) conclude_quietly(outermost());
   if (mailbox_.failure()) settle();
   while (finalizing && !see_off()) settle();

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <bitset>
+#include <granule/core/door.hpp>
 #include <granule/core/group.hpp>
+#include <granule/core/post/mailbox.hpp>
+#include <map>
 
 namespace granule {
 
@@ -9,15 +13,6 @@ namespace granule {
 /// freed or MPI ends: a private duplicate, its mailbox, and the calls that are open.
 class Office {
  public:
-  /// How a communicator leads to an office.
-  struct Door {
-    std::shared_ptr<Office> office;
-    /// The office's number for rank 0 of the communicator.
-    int first = 0;
-    /// Whether the office made the communicator, for a call that is still open.
-    bool lent = false;
-  };
-
   /// Collective, the first time.
   static Door door_of(MPI_Comm comm);
 
@@ -36,12 +31,11 @@ class Office {
   /// use, or null on the ranks before them. `group` is all of `comm`.
   MPI_Comm lend(const Door& door, MPI_Comm comm, Group& group, int skipped);
 
-  /// Collective. Combines `value` over `group`, and throws if a message was never received.
-  template <class T, class Operation>
-  T agree(const Group& group, T value, Operation operation);
+  /// Collective. Gives every rank of `group` the `value` of its rank 0, and throws if a message was
+  /// never received. `type` tells different calls apart.
+  void agree(const Group& group, std::span<std::byte> value, std::uint32_t type);
   /// The same, as the end of the outermost call.
-  template <class T, class Operation>
-  T conclude(int depth, T value, Operation operation);
+  void conclude(int depth, std::span<std::byte> value = {}, std::uint32_t type = 0);
   /// Ends the outermost call where no exception may be thrown. An error waits for `settle`.
   void conclude_quietly(int depth) noexcept;
 
@@ -60,38 +54,11 @@ class Office {
 
   MPI_Comm duplicate_;
   post::Mailbox mailbox_;
+  /// Room for another rank's value, during `agree`.
+  std::vector<std::byte> proposed_;
   std::bitset<post::Lane::depths> depths_;
   /// By the first rank of the parent, and the ranks skipped.
   std::map<std::pair<int, int>, MPI_Comm> lent_;
 };
-
-template <class T, class Operation>
-T Office::agree(const Group& group, T value, Operation operation) {
-  struct Tally {
-    T value;
-    std::int64_t unreceived;
-  };
-  Group closing = group.carrying(post::Traffic::closing);
-  int depth = closing.lane().depth();
-  return closing.overlap([&] {
-    Tally tally = closing.all_reduce(Tally{value, mailbox_.balance(depth)}, [&](Tally a, Tally b) {
-      return Tally{operation(a.value, b.value), a.unreceived + b.unreceived};
-    });
-    if (tally.unreceived != 0) mailbox_.throw_unreceived(depth, outermost());
-    return tally.value;
-  });
-}
-
-template <class T, class Operation>
-T Office::conclude(int depth, T value, Operation operation) {
-  Group all(mailbox_, {depth, post::Traffic::closing}, 0);
-  mailbox_.set_progress(post::Progress::closing);
-  T result = all.overlap([&] {
-    mailbox_.finish_detached();
-    return agree(all, value, operation);
-  });
-  mailbox_.next_epoch();
-  return result;
-}
 
 }  // namespace granule

@@ -1,9 +1,11 @@
+#include <granule/core/office.hpp>
 #include <granule/core/post/enclosing_call.hpp>
 #include <granule/core/session.hpp>
 
 namespace granule {
 
-Session::Session(MPI_Comm comm, Seconds error_timeout) : comm_(comm), door_(Office::door_of(comm)) {
+Session::Session(MPI_Comm comm, Seconds error_timeout)
+    : comm_(comm), door_(Office::door_of(comm)), mailbox_(&door_.office->mailbox()) {
   Office& office = *door_.office;
   if (post::EnclosingCall::is_in_pipeline_on(mailbox())) {
     throw Error(
@@ -43,14 +45,26 @@ void Session::mark_returned() const {
   if (is_outermost() && depth_ == 0) mailbox().set_progress(post::Progress::returned);
 }
 
+void Session::agree(std::span<std::byte> value, std::uint32_t type) {
+  expect_open();
+  door_.office->agree(group(), value, type);
+}
+
+void Session::close(std::span<std::byte> value, std::uint32_t type) {
+  is_outermost() ? door_.office->conclude(depth_, value, type) : agree(value, type);
+  leave();
+}
+
 void Session::close() {
-  if (is_outermost()) door_.office->conclude(depth_, true, std::logical_and{});
+  if (is_outermost()) door_.office->conclude(depth_);
   leave();
 }
 
 void Session::expect_open() const {
   if (!door_.office->is_open()) throw Error("the communicator has been freed, or MPI has ended");
 }
+
+bool Session::is_outermost() const { return door_.office->open_calls() == 1; }
 
 void Session::leave() {
   door_.office->leave(depth_);

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <granule/core/office.hpp>
+#include <granule/core/door.hpp>
+#include <granule/core/group.hpp>
+#include <granule/core/seconds.hpp>
 
 namespace granule {
-
-using post::Seconds;
-
-/// How long a rank that threw waits for the others, before it aborts the job.
-inline constexpr Seconds default_error_timeout = std::chrono::minutes(10);
 
 /// One Granule call on a communicator, from start to end: the scope of the error rule.
 ///
@@ -27,7 +24,7 @@ class Session {
   Group group(post::Traffic traffic = post::Traffic::library, int skipped = 0) const {
     return {mailbox(), {depth_, traffic}, door_.first + skipped};
   }
-  post::Mailbox& mailbox() const { return door_.office->mailbox(); }
+  post::Mailbox& mailbox() const { return *mailbox_; }
   /// Collective. A communicator of the same ranks, for the caller's own MPI calls.
   MPI_Comm lend_communicator(int skipped);
 
@@ -46,20 +43,17 @@ class Session {
   /// Declares that the caller's code has returned on this rank, so that none may wait for it.
   void mark_returned() const;
 
-  /// Collective. Combines a plain value over all ranks. Throws if a message was never received.
-  template <class T, class Operation>
-  T agree(T value, Operation operation) {
-    expect_open();
-    return door_.office->agree(group(), value, operation);
+  /// Collective. Gives every rank the plain `value` of rank 0. Throws if a message was never
+  /// received.
+  template <class T>
+  void agree(T& value) {
+    agree(std::as_writable_bytes(std::span(&value, 1)), codec::type_id<T>());
   }
 
   /// The same, as the session's end.
-  template <class T, class Operation>
-  T close(T value, Operation operation) {
-    T result =
-        is_outermost() ? door_.office->conclude(depth_, value, operation) : agree(value, operation);
-    leave();
-    return result;
+  template <class T>
+  void close(T& value) {
+    close(std::as_writable_bytes(std::span(&value, 1)), codec::type_id<T>());
   }
   /// Collective, if the session is the outermost.
   void close();
@@ -68,12 +62,15 @@ class Session {
   void expect_open() const;
 
  private:
-  bool is_outermost() const { return door_.office->open_calls() == 1; }
+  void agree(std::span<std::byte> value, std::uint32_t type);
+  void close(std::span<std::byte> value, std::uint32_t type);
+  bool is_outermost() const;
   void leave();
   [[noreturn]] void rethrow_on_all_ranks(const std::exception_ptr& error);
 
   MPI_Comm comm_;
-  Office::Door door_;
+  Door door_;
+  post::Mailbox* mailbox_;
   int depth_ = 0;
   bool open_ = true;
   int exceptions_at_start_ = std::uncaught_exceptions();

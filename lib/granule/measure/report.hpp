@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <cstdint>
 #include <granule/measure/profile.hpp>
@@ -133,9 +133,9 @@ std::vector<Cells> region_cells(const std::vector<Region>& regions);
 }  // namespace measure
 }  // namespace granule
 
+/// Prints `to_string(report)`.
 template <>
-struct fmt::formatter<granule::Report> : fmt::formatter<fmt::string_view> {
-  auto format(const granule::Report& report, format_context& context) const {
-    return formatter<string_view>::format(granule::to_string(report), context);
-  }
+struct fmt::formatter<granule::Report> {
+  constexpr auto parse(format_parse_context& context) const { return context.begin(); }
+  format_context::iterator format(const granule::Report& report, format_context& context) const;
 };

@@ -127,3 +127,8 @@ std::ostream& operator<<(std::ostream& stream, const Report& report) {
 }
 
 }  // namespace granule
+
+fmt::format_context::iterator fmt::formatter<granule::Report>::format(
+    const granule::Report& report, format_context& context) const {
+  return fmt::format_to(context.out(), "{}", granule::to_string(report));
+}

@@ -1,3 +1,4 @@
+#include <granule/core/post/mailbox.hpp>
 #include <granule/model/agent.hpp>
 
 namespace granule {
@@ -29,6 +30,8 @@ Agent::Agent(const Group& agents, MPI_Comm comm, Placement placement)
       comm_(comm),
       placement_(placement),
       stopwatch_(agents.mailbox().ledger()) {}
+
+post::Ledger::Timer Agent::interaction() { return post::Ledger::Timer(link_.mailbox().ledger()); }
 
 PendingShift Agent::expect(int from, std::function<void()> receive) {
   expected_.push_back({++shifts_started_, from, std::move(receive)});

@@ -3,6 +3,7 @@
 #include <granule/core/group.hpp>
 #include <granule/measure/stopwatch.hpp>
 #include <list>
+#include <utility>
 
 namespace granule {
 
@@ -51,6 +52,7 @@ class Agent {
   Agent(const Agent&) = delete;
   Agent& operator=(const Agent&) = delete;
 
+  /// This agent's number, and how many there are.
   int index() const { return link_.rank(); }
   int count() const { return link_.size(); }
   /// How many items of the host's input lie before this agent's block.
@@ -110,6 +112,7 @@ class Agent {
 
   // The rest are collective: all agents call them, in the same order.
 
+  /// Returns once all agents have called it.
   void barrier() { link_.barrier(); }
 
   /// Replaces `value` with the root agent's, unless it is const, and returns that.
@@ -119,9 +122,10 @@ class Agent {
   }
 
   /// Combines all agents' values in order, element by element if they are ranges of numbers.
-  /// Every agent gets the same bits, on every run with as many agents.
+  /// Every agent gets the same bits, on every run with as many agents. A C array gives a
+  /// `std::array`.
   template <class T, class Operation>
-  codec::Owned<T> all_reduce(T&& value, Operation operation) {
+  detail::Copy<T> all_reduce(T&& value, Operation operation) {
     return link_.all_reduce(std::forward<T>(value), std::move(operation));
   }
 
@@ -133,7 +137,7 @@ class Agent {
 
   /// Every agent's value, in order.
   template <class T>
-  std::vector<codec::Owned<T>> all_gather(T&& value) {
+  std::vector<detail::Copy<T>> all_gather(T&& value) {
     return link_.all_gather(std::forward<T>(value));
   }
 
@@ -146,14 +150,13 @@ class Agent {
   /// Times a named part of the kernel, while the result lives.
   measure::Stopwatch::Scope region(std::string_view name) { return {stopwatch_, name}; }
   /// Counts time as interaction while the result lives: for MPI calls on `comm()`.
-  [[nodiscard]] post::Ledger::Timer interaction() {
-    return post::Ledger::Timer(link_.mailbox().ledger());
-  }
+  [[nodiscard]] post::Ledger::Timer interaction();
   /// A communicator of the agents alone, ranked by index. Valid during the run.
   MPI_Comm comm() const { return comm_; }
 
   /// The same agents, for an algorithm whose messages must keep apart from the kernel's.
   Group& group() { return library_; }
+  /// What times this agent and its regions.
   const measure::Stopwatch& stopwatch() const { return stopwatch_; }
 
  private:

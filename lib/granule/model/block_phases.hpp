@@ -1,9 +1,7 @@
 #pragma once
 
-#include <granule/model/blocks.hpp>
 #include <granule/model/call.hpp>
 #include <granule/model/parcel.hpp>
-#include <granule/model/phases.hpp>
 
 namespace granule::detail {
 
@@ -26,30 +24,16 @@ class BlockPhases final : public Phases {
   Placement distribute(Crew& crew) override {
     const Blocks blocks(
         std::ranges::size(input_), crew.agents(), unit_, requires { kernel_.wants_full_blocks; });
-    auto first = std::ranges::begin(input_);
-    std::vector<ParcelSender<decltype(first)>> senders;
-    senders.reserve(crew.size() - 1);
-    for (int rank = 1; rank < crew.size(); ++rank) {
-      int agent = crew.agent_on(rank);
-      senders.emplace_back(rank, first + blocks.start(agent), blocks.size(agent),
-                           blocks.placement(agent));
-    }
-
-    // All agents are served in turns, and the host copies its own block while they read theirs.
     std::size_t own = crew.host_works() ? blocks.size(0) : 0;
-    while (!senders.empty()) {
-      crew.overlap([&] {
-        for (auto& sender : senders) sender.post_next(crew);
-        std::erase_if(senders, [](const auto& sender) { return sender.done(); });
-        if constexpr (!owns_input)
-          copy_own(senders.empty() ? own : std::min(own, senders[0].posted()));
-      });
-    }
+    auto write = [&](codec::Writer& writer, std::size_t first, std::size_t count) {
+      write_items(writer, input_, first, count);
+    };
+    send_blocks(crew, blocks, cargo_of<codec::Owned<Item>>(), write, [&](std::size_t posted) {
+      if constexpr (!owns_input) copy_own(std::min(own, posted));
+    });
     if constexpr (owns_input) {
       block_ = std::move(input_);
       while (block_.size() > own) block_.pop_back();  // Unlike erase, this needs no assignment.
-    } else {
-      copy_own(own);
     }
     return blocks.placement(0);
   }
@@ -87,8 +71,13 @@ class BlockPhases final : public Phases {
     // A kernel that returns its block leaves room to gather into.
     if constexpr (std::is_same_v<Result, Block>) reserve_large(block_, std::ranges::size(input_));
     if constexpr (codec::is_plain<Item>) reserve_large(block_, count);
-    auto first = std::ranges::begin(input_);
-    if constexpr (codec::is_plain<Item> && std::is_move_assignable_v<Item>) {
+    [[maybe_unused]] auto first = std::ranges::begin(input_);
+    if constexpr (codec::PlainRange<Input> && FilledInPlace<Item>) {
+      std::size_t start = block_.size();
+      resize_uninitialized(block_, count);
+      std::memcpy(static_cast<void*>(&block_[start]), std::ranges::data(input_) + start,
+                  (count - start) * sizeof(Item));
+    } else if constexpr (codec::is_plain<Item> && std::is_move_assignable_v<Item>) {
       block_.insert(block_.end(), first + block_.size(), first + count);
     } else {
       while (block_.size() < count) block_.push_back(to_owned<const Item&>(first[block_.size()]));

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <granule/model/blocks.hpp>
 
 namespace granule::detail {

@@ -18,10 +18,7 @@ class CustomPhases final : public Phases {
 
   Placement distribute(Crew& crew) override {
     auto pieces = cut_(crew.agents());
-    if (std::ssize(pieces) != crew.agents()) {
-      throw Error(
-          fmt::format("cut made {} pieces for {} agents", std::size(pieces), crew.agents()));
-    }
+    expect_piece_for_each(crew, std::size(pieces));
     crew.overlap([&] {
       constexpr bool lasting = std::is_lvalue_reference_v<decltype(pieces[0])>;
       for (int rank = 1; rank < crew.size(); ++rank) {

@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include <cmath>
+#include <granule/core/post/mailbox.hpp>
 #include <granule/measure/fields.hpp>
 #include <granule/model/measurement.hpp>
 
@@ -30,6 +33,8 @@ Measurement::Measurement(const Session& session, const RunOptions& options)
 Measurement::~Measurement() {
   if (outer_clock_) all_.mailbox().swap_clock(std::move(*outer_clock_));
 }
+
+double Measurement::now() const { return all_.mailbox().ledger().now(); }
 
 std::vector<RankRow> Measurement::gather_rows(RankRow row) {
   const post::Volume& volume = all_.mailbox().ledger().volume;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <granule/core/post/ledger.hpp>
+#include <granule/core/session.hpp>
 #include <granule/measure/report.hpp>
 #include <granule/model/options.hpp>
 
@@ -14,15 +16,12 @@ class Measurement {
   Measurement& operator=(const Measurement&) = delete;
   ~Measurement();
 
-  double now() const { return all_.mailbox().ledger().now(); }
+  double now() const;
 
   /// Collective. Adds this rank's traffic to its row. Returns all rows on the host, else none.
   std::vector<RankRow> gather_rows(RankRow row);
   /// The report for the host's rows, or an empty one if there are none.
   Report report(std::vector<RankRow> rows, double all_time, double gathering_time) const;
-
-  /// As the operation of an agreement, gives every rank the host's summary.
-  static Summary hosts(const Summary& lower, const Summary& /*upper*/) { return lower; }
 
  private:
   Group all_;

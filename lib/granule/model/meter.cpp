@@ -1,3 +1,4 @@
+#include <granule/core/post/mailbox.hpp>
 #include <granule/model/meter.hpp>
 
 namespace granule {
@@ -23,7 +24,7 @@ Report Meter::report() {
   RankRow row;
   agent_->stopwatch().record(row);
   Report report = measurement_->report(measurement_->gather_rows(std::move(row)), 0, 0);
-  static_cast<Summary&>(report) = session_.agree<Summary>(report, detail::Measurement::hosts);
+  session_.agree<Summary>(report);
   return report;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <functional>
-#include <granule/core/session.hpp>
+#include <granule/core/seconds.hpp>
 #include <optional>
 
 namespace granule {
@@ -15,6 +16,7 @@ struct Count {
   std::int64_t value;
 };
 
+/// The last argument of `run` and of a `Meter`.
 struct RunOptions {
   /// The host only distributes and gathers. Must be the same on all ranks, and needs two of them.
   bool dedicated_host = false;

@@ -1,111 +1,106 @@
 #pragma once
 
-// Moves a run of items between host and agent. The first message says how many there are. Plain
-// items then travel all at once and in place; others in chunks, so that one rank decodes while the
-// other encodes, both in cache.
+// Moves a run of items between host and agent. Plain items travel all at once and in place; others
+// in chunks, so that one rank decodes while the other encodes, both in cache.
 
-#include <granule/model/agent.hpp>
+#include <granule/model/blocks.hpp>
+#include <granule/model/phases.hpp>
 
 namespace granule::detail {
 
-struct ParcelHeader {
-  Placement placement;
-  std::size_t count = 0;
+/// What must be known of a parcel's items.
+struct Cargo {
+  std::uint32_t type;
+  bool in_chunks;
 };
 
-template <std::random_access_iterator Iterator>
-class ParcelSender {
-  using Item = std::iter_value_t<Iterator>;
+/// Encodes `count` items from `first` on.
+using WriteItems = FunctionRef<void(codec::Writer&, std::size_t first, std::size_t count)>;
 
- public:
-  ParcelSender(int to, const Iterator& first, std::size_t count, Placement placement = {})
-      : to_(to), next_(first), left_(count), header_{placement, count} {}
+/// Sends every other rank its block, all in turns. While they read, the host calls `meanwhile` with
+/// the items that the first has been sent, and last of all with the size of the largest block.
+void send_blocks(Crew& crew, const Blocks& blocks, Cargo cargo, WriteItems write,
+                 FunctionRef<void(std::size_t)> meanwhile);
 
-  std::size_t posted() const { return header_.count - left_; }
-  bool done() const { return started_ && left_ == 0; }
+/// Sends `count` items, and calls `release(first, count)` for each chunk that has gone.
+void send_chunks(Messenger& link, int to, Cargo cargo, std::size_t count, WriteItems write,
+                 FunctionRef<void(std::size_t, std::size_t)> release);
 
-  /// Posts the next chunk, inside `link.overlap`.
-  void post_next(Messenger& link) {
-    const post::Volume& volume = link.mailbox().ledger().volume;
-    std::uint64_t before = volume.bytes_sent;
-    if (std::exchange(started_, true)) {
-      link.post(to_, take(chunk_count_));
-    } else {
-      link.post(to_, std::pair(header_, take(first_count())));
-    }
-    if constexpr (codec::is_plain<Item>) {
-      if (left_ > 0) link.post(to_, take(left_));
-    } else {
-      std::size_t fitting = chunk_count_ * chunk_bytes / (volume.bytes_sent - before);
-      chunk_count_ = std::clamp<std::size_t>(fitting, 1, most_growth * chunk_count_);
-    }
-  }
+/// Calls `expect` with the number of items, and `append` for each chunk, which returns its size.
+Placement receive_chunks(Messenger& link, int from, std::uint32_t type,
+                         FunctionRef<void(std::size_t)> expect,
+                         FunctionRef<std::size_t(codec::Reader&)> append);
 
- private:
-  static constexpr std::size_t chunk_bytes = 48 << 10;
-  static constexpr std::size_t most_growth = 16;
+/// The capacity that a vector needs for a parcel of `count` items, and for `parcels` like it in
+/// all.
+std::size_t room_for(std::size_t size, std::size_t capacity, std::size_t count, int parcels);
 
-  std::size_t first_count() const {
-    if constexpr (codec::is_plain<Item>)
-      return left_ * sizeof(Item) < codec::least_part_size ? left_ : 0;
+/// Items whose vector can grow first, and be given their bytes afterwards.
+template <class Item>
+concept FilledInPlace =
+    codec::is_plain<Item> && std::is_default_constructible_v<Item> && !std::is_same_v<Item, bool>;
+
+template <class Item>
+Cargo cargo_of() {
+  std::uint32_t type = codec::type_id<std::vector<Item>>();
+  if constexpr (codec::is_plain<Item>) {
+    return {type, false};
+  } else {
     // Objects that items share stay shared only within one message.
-    return codec::can_hold_pointers<std::vector<Item>>() ? left_ : chunk_count_;
+    return {type, !codec::can_hold_pointers<std::vector<Item>>()};
   }
+}
 
-  std::ranges::subrange<Iterator> take(std::size_t most) {
-    std::size_t count = std::min(most, left_);
-    left_ -= count;
-    Iterator first = std::exchange(next_, next_ + count);
-    return {first, next_};
+template <class Items>
+void write_items(codec::Writer& writer, Items& items, std::size_t first, std::size_t count) {
+  using Item = std::ranges::range_value_t<Items>;
+  if constexpr (codec::PlainRange<Items> && FilledInPlace<Item>) {
+    writer.write_array(std::ranges::data(items) + first, count, sizeof(Item), true);
+  } else {
+    auto start = std::ranges::begin(items) + first;
+    codec::encode(writer, std::ranges::subrange(start, start + count));
   }
-
-  int to_;
-  Iterator next_;
-  std::size_t left_;
-  ParcelHeader header_;
-  std::size_t chunk_count_ = 32;
-  bool started_ = false;
-};
+}
 
 /// Destroys each chunk's items while they are in cache, and the other rank is busy decoding them.
 template <class Item>
 void send_parcel(Messenger& link, int to, std::vector<Item> items) {
-  for (ParcelSender sender(to, items.cbegin(), items.size()); !sender.done();) {
-    auto first = std::move_iterator(items.begin() + sender.posted());
-    link.overlap([&] { sender.post_next(link); });
+  auto write = [&](codec::Writer& writer, std::size_t first, std::size_t count) {
+    write_items(writer, items, first, count);
+  };
+  auto release = [&]([[maybe_unused]] std::size_t first, [[maybe_unused]] std::size_t count) {
     if constexpr (!std::is_trivially_destructible_v<Item>) {
-      std::vector<Item> spent(first, std::move_iterator(items.begin() + sender.posted()));
+      for (Item& item : std::span(items).subspan(first, count)) Item spent(std::move(item));
     }
-  }
+  };
+  send_chunks(link, to, cargo_of<Item>(), items.size(), write, release);
 }
 
 /// Appends a parcel to `items`. If they must grow, it is by enough for `parcels_to_come` like it.
 template <class Item>
 Placement receive_parcel(Messenger& link, int from, std::vector<Item>& items,
                          int parcels_to_come = 1) {
-  auto [header, chunk] = link.receive<std::pair<ParcelHeader, std::vector<Item>>>(from);
-  std::size_t end = items.size() + header.count;
-  if (items.empty() && chunk.size() == header.count && parcels_to_come == 1) {
-    items = std::move(chunk);
-    return header.placement;
-  }
-  if (end > items.capacity()) {
-    // One large parcel among small ones must not reserve many times itself.
-    std::size_t likely = std::min(header.count * (parcels_to_come - 1), 8 * end);
-    reserve_large(items, std::max(end + likely, items.capacity() + items.capacity() / 2));
-  }
-  while (true) {
-    std::ranges::move(chunk, std::back_inserter(items));
-    if (items.size() == end) return header.placement;
-    if constexpr (codec::PlainRange<std::vector<Item>> && std::is_default_constructible_v<Item>) {
-      resize_uninitialized(items, end);
-      link.receive_into(from, std::span(items).last(header.count));
-      return header.placement;
+  std::size_t room = 0;
+  auto expect = [&](std::size_t count) {
+    room = room_for(items.size(), items.capacity(), count, parcels_to_come);
+  };
+  auto append = [&](codec::Reader& reader) {
+    std::size_t start = items.size();
+    if constexpr (FilledInPlace<Item>) {
+      codec::Reader::Array array = reader.open_array(sizeof(Item));
+      reserve_large(items, room);
+      resize_uninitialized(items, start + array.count);
+      reader.read_array(array, items.data() + start);
+    } else if (auto chunk = codec::decode<std::vector<Item>>(reader);
+               start == 0 && chunk.size() == room) {
+      items = std::move(chunk);
     } else {
-      chunk.clear();  // A `load` must not meet an item that has been moved from.
-      link.receive_into(from, chunk);
+      reserve_large(items, room);
+      std::ranges::move(chunk, std::back_inserter(items));
     }
-  }
+    return items.size() - start;
+  };
+  return receive_chunks(link, from, codec::type_id<std::vector<Item>>(), expect, append);
 }
 
 }  // namespace granule::detail

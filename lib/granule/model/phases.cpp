@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <granule/core/post/enclosing_call.hpp>
 #include <granule/model/measurement.hpp>
 #include <granule/model/phases.hpp>
@@ -68,6 +70,11 @@ class Run {
 
 }  // namespace
 
+void detail::expect_piece_for_each(const Crew& crew, std::size_t pieces) {
+  if (std::cmp_equal(pieces, crew.agents())) return;
+  throw Error(fmt::format("cut made {} pieces for {} agents", pieces, crew.agents()));
+}
+
 Report run_phases(MPI_Comm comm, Phases& phases, const RunOptions& options) {
   Session session(comm, options.error_timeout);
   return session.guard([&] {
@@ -77,7 +84,7 @@ Report run_phases(MPI_Comm comm, Phases& phases, const RunOptions& options) {
     }
     Run run(session, phases, options);
     Report report = all.rank() == 0 ? run.as_host() : run.as_agent();
-    static_cast<Summary&>(report) = session.close<Summary>(report, detail::Measurement::hosts);
+    session.close<Summary>(report);
     return report;
   });
 }

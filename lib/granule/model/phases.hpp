@@ -43,4 +43,10 @@ class Phases {
 /// Collective. Runs and times the phases, under the error rule.
 Report run_phases(MPI_Comm comm, Phases& phases, const RunOptions& options = {});
 
+namespace detail {
+
+void expect_piece_for_each(const Crew& crew, std::size_t pieces);
+
+}  // namespace detail
+
 }  // namespace granule

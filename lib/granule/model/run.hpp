@@ -5,6 +5,7 @@
 
 namespace granule {
 
+/// What `run` and `map` return.
 template <class Result>
 struct Outcome {
   /// Empty on every rank but the host.
@@ -25,8 +26,8 @@ auto run(MPI_Comm comm, Input&& input, Kernel&& kernel, const RunOptions& option
   return Outcome<typename decltype(phases)::Joined>{phases.take_result(), std::move(report)};
 }
 
-/// The same, for any data. On the host, `cut(input, agents)` returns a vector with a piece for each
-/// agent, and `join(results)` is given a vector with the result of each.
+/// Collective. The same, for any data. On the host, `cut(input, agents)` returns a vector with a
+/// piece for each agent, and `join(results)` is given a vector with the result of each.
 template <class Input, class Cut, class Kernel, class Join>
 auto run(MPI_Comm comm, Input&& input, Cut cut, Kernel&& kernel, Join join,
          const RunOptions& options = {}) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 
+#include <bit>
 #include <granule/core/group.hpp>
 
 namespace granule::sorting {

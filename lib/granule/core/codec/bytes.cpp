@@ -20,6 +20,11 @@ std::size_t Writer::total_size() const {
   return total;
 }
 
+void Writer::rewind(Mark mark) {
+  size_ = mark.body;
+  parts_.resize(mark.parts);
+}
+
 void Writer::grow(std::size_t extra) {
   constexpr std::size_t slack = 256;
   std::size_t capacity = std::max(2 * capacity_, size_ + extra + slack);

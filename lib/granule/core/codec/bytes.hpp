@@ -58,10 +58,7 @@ class Writer {
 
   Mark mark() const { return {size_, parts_.size()}; }
   /// Forgets what was written after `mark`.
-  void rewind(Mark mark) {
-    size_ = mark.body;
-    parts_.resize(mark.parts);
-  }
+  void rewind(Mark mark);
   /// Starts a new message in the same memory.
   void restart(bool borrow) {
     size_ = 0;

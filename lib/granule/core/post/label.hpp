@@ -67,6 +67,7 @@ struct Label {
   bool has_parts = false;
 
   bool is_signal() const { return purpose >= Purpose::probe; }
+  bool is_in(Lane wanted) const { return lane == wanted && !is_signal(); }
 };
 
 }  // namespace granule::post

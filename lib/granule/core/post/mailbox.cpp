@@ -85,18 +85,22 @@ void Mailbox::finish_detached() {
   wait_until([&] { return transport_.detached_count() == 0; });
 }
 
+Letter Mailbox::take_filed(Filed::iterator entry) {
+  std::erase(unfetched_, &entry->second);
+  return count_received(std::move(filed_.extract(entry).mapped()));
+}
+
 Letter Mailbox::receive(int from, Lane lane) {
   std::pair address(lane, from);
   if (auto first = filed_.lower_bound(address); first != filed_.end() && first->first == address) {
-    std::erase(unfetched_, &first->second);
-    return count_received(std::move(filed_.extract(first).mapped()));
+    return take_filed(first);
   }
   Vigil vigil = watch_.begin(from, lane);
   for (platform::Wait wait(transport_.bytes_in_flight());; watch_.keep(vigil, wait.waited())) {
     absorb_overdue(wait.waited());
     auto letter = transport_.poll(wait);
     if (!letter) continue;
-    if (letter->from() == from && letter->label().lane == lane && !letter->label().is_signal()) {
+    if (letter->from() == from && letter->label().is_in(lane)) {
       return count_received(std::move(*letter));
     }
     file(std::move(*letter), &vigil);
@@ -106,15 +110,10 @@ Letter Mailbox::receive(int from, Lane lane) {
 std::optional<Letter> Mailbox::try_receive(Lane lane, platform::Wait* wait) {
   throw_if_failed();
   auto first = filed_.lower_bound({lane, 0});
-  if (first != filed_.end() && first->first.first == lane) {
-    std::erase(unfetched_, &first->second);
-    return count_received(std::move(filed_.extract(first).mapped()));
-  }
+  if (first != filed_.end() && first->first.first == lane) return take_filed(first);
   auto letter = wait != nullptr ? transport_.poll(*wait) : transport_.poll();
   for (; letter; letter = transport_.poll()) {
-    if (letter->label().lane == lane && !letter->label().is_signal()) {
-      return count_received(std::move(*letter));
-    }
+    if (letter->label().is_in(lane)) return count_received(std::move(*letter));
     file(std::move(*letter), nullptr);
   }
   return std::nullopt;

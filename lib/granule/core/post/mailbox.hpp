@@ -78,12 +78,14 @@ class Mailbox {
 
  private:
   using Vigil = DeadlockWatch::Vigil;
+  using Filed = std::multimap<std::pair<Lane, int>, Letter>;
 
   template <class Done>
   void wait_until(Done done);
   void poll_and_reschedule();
   void count_sent(const Label& label);
   Letter count_received(Letter letter);
+  Letter take_filed(Filed::iterator entry);
   void file(Letter letter, const Vigil* vigil);
   void absorb_overdue(double waited);
   void throw_if_failed() const;
@@ -93,7 +95,7 @@ class Mailbox {
   DeadlockWatch watch_;
   Ledger ledger_;
   codec::Writer* draft_ = nullptr;
-  std::multimap<std::pair<Lane, int>, Letter> filed_;
+  Filed filed_;
   /// The filed letters whose senders still wait for their parts to be fetched.
   std::vector<const Letter*> unfetched_;
   std::array<std::int64_t, Lane::depths> balances_{};

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <exception>
 #include <granule/core/post/transport.hpp>
+#include <granule/core/seconds.hpp>
 #include <set>
 #include <string>
 
 namespace granule::post {
-
-using Seconds = std::chrono::duration<double>;
 
 /// Spreads an error to every rank, and then leaves the transport as if nothing had happened.
 ///

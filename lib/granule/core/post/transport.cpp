@@ -148,34 +148,22 @@ void Transport::recycle(std::unique_ptr<Outgoing> outgoing) {
 }
 
 std::optional<Letter> Transport::poll() {
-  if (!early_.empty() && early_.front().label().epoch == epoch_) return take_early();
-  auto letter = added_latency_ > 0 ? poll_delayed() : poll_inbox();
-  return letter ? admit(std::move(*letter)) : std::nullopt;
-}
-
-std::optional<Letter> Transport::poll_delayed() {
-  while (auto letter = poll_inbox()) {
-    delayed_.emplace_back(platform::now() + added_latency_, std::move(*letter)).second.keep();
+  if (!held_.empty()) {
+    if (auto letter = take_held()) return letter;
   }
-  if (delayed_.empty() || delayed_.front().first > platform::now()) return std::nullopt;
-  Letter letter = std::move(delayed_.front().second);
-  delayed_.pop_front();
-  return letter;
-}
-
-std::optional<Letter> Transport::poll_inbox() {
-  listen();
-  int arrived = 0;
-  MPI_Status status;
-  check_mpi(MPI_Test(&inbox_request_, &arrived, &status));
-  return arrived != 0 ? std::optional(open_envelope(status)) : std::nullopt;
+  while (true) {
+    listen();
+    int arrived = 0;
+    MPI_Status status;
+    check_mpi(MPI_Test(&inbox_request_, &arrived, &status));
+    if (arrived == 0) return std::nullopt;
+    if (auto letter = admit(open_envelope(status))) return letter;
+  }
 }
 
 std::optional<Letter> Transport::poll(platform::Wait& wait) {
-  if (!early_.empty() && early_.front().label().epoch == epoch_) return take_early();
-  if (added_latency_ > 0) {
-    wait.pause();
-    return poll();
+  if (!held_.empty()) {
+    if (auto letter = take_held()) return letter;
   }
   listen();
   MPI_Request* send = awaited_.empty() ? nullptr : awaited_.back()->unfinished_request();
@@ -208,18 +196,23 @@ Letter Transport::open_envelope(const MPI_Status& status) {
 }
 
 std::optional<Letter> Transport::admit(Letter letter) {
-  if (letter.label().epoch != epoch_) {
-    early_.emplace_back(std::move(letter)).keep();
+  if (letter.label().epoch != epoch_ || added_latency_ > 0) {
+    letter.keep();
+    held_.push_back({std::move(letter), added_latency_ > 0 ? platform::now() + added_latency_ : 0});
     return std::nullopt;
   }
   if (!letter.label().is_signal()) ++peers_[letter.from()].arrived;
   return letter;
 }
 
-std::optional<Letter> Transport::take_early() {
-  Letter letter = std::move(early_.front());
-  early_.pop_front();
-  return admit(std::move(letter));
+std::optional<Letter> Transport::take_held() {
+  auto is_current = [&](const Held& held) { return held.letter.label().epoch == epoch_; };
+  auto first = std::ranges::find_if(held_, is_current);
+  if (first == held_.end() || (first->due > 0 && first->due > platform::now())) return std::nullopt;
+  Letter letter = std::move(first->letter);
+  held_.erase(first);
+  if (!letter.label().is_signal()) ++peers_[letter.from()].arrived;
+  return letter;
 }
 
 void Transport::discard_abandoned() {

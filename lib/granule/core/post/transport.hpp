@@ -67,6 +67,11 @@ class Transport {
   void stop_listening();
 
  private:
+  struct Held {
+    Letter letter;
+    /// The time before which it may not appear, or 0.
+    double due;
+  };
   struct Outgoing;
   using Outgoings = std::vector<std::unique_ptr<Outgoing>>;
 
@@ -76,9 +81,7 @@ class Transport {
   void listen();
   Letter open_envelope(const MPI_Status& status);
   std::optional<Letter> admit(Letter letter);
-  std::optional<Letter> take_early();
-  std::optional<Letter> poll_inbox();
-  std::optional<Letter> poll_delayed();
+  std::optional<Letter> take_held();
 
   MPI_Comm comm_;
   int rank_;
@@ -96,10 +99,9 @@ class Transport {
   std::unique_ptr<std::byte[]> inbox_;
   MPI_Request inbox_request_ = MPI_REQUEST_NULL;
   std::deque<Manifest> abandoned_;
-  std::deque<Letter> early_;
+  /// Letters for the next epoch, and those under `add_latency`.
+  std::deque<Held> held_;
   double added_latency_ = 0;
-  /// Each with the time at which it is due.
-  std::deque<std::pair<double, Letter>> delayed_;
 };
 
 }  // namespace granule::post

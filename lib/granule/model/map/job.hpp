@@ -4,6 +4,8 @@
 // it. Each call covers many of them, which makes its cost vanish.
 
 #include <atomic>
+#include <granule/core/codec/bytes.hpp>
+#include <granule/core/mpi.hpp>
 #include <granule/measure/report.hpp>
 #include <granule/model/map/expected.hpp>
 #include <granule/model/map/options.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <granule/core/group.hpp>
+#include <granule/core/post/mailbox.hpp>
 #include <granule/model/map/batch.hpp>
 #include <list>
 

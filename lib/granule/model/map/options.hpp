@@ -1,5 +1,6 @@
 #pragma once
 
+#include <granule/core/codec/shapes.hpp>
 #include <granule/model/options.hpp>
 #include <string>
 
@@ -20,6 +21,7 @@ struct Named {
 
 }  // namespace mapping
 
+/// How far a map has come.
 struct MapProgress {
   /// The items whose results the host has, among them those that failed or were resumed.
   std::uint64_t done = 0;

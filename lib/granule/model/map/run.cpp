@@ -77,7 +77,7 @@ Report run(MPI_Comm comm, Job& job, const Options& options) {
         all.rank() == 0 && options.dedicated_host ? RankRow{.is_agent = false} : worker.row();
     Report report =
         measurement.report(measurement.gather_rows(std::move(row)), all_time, gathering_time);
-    static_cast<Summary&>(report) = session.close<Summary>(report, detail::Measurement::hosts);
+    session.close<Summary>(report);
     if (verdict) throw_verdict(verdict, all.rank(), worker);
     return report;
   });

@@ -1,4 +1,5 @@
 #include <granule/core/post/complaint.hpp>
+#include <granule/core/post/mailbox.hpp>
 #include <granule/model/map/vigil.hpp>
 
 namespace granule::mapping {

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
-
 #include "manager/manifest.hpp"
+
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
-
 #include "manager/pipeline.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
 #include <granule/core/post/mailbox.hpp>
+
 #include "spread.hpp"
 
 namespace {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <granule/core/platform.hpp>
 #include <granule/model/map/stock.hpp>
 
 namespace granule::mapping {

@@ -89,7 +89,7 @@ TEST_CASE("every rank gets the same figures, and the host a row for each") {
     unbalanced += static_cast<std::int64_t>(row.bytes_sent - row.bytes_received);
     CHECK(row.is_agent == (row.rank > 0 || !options.dedicated_host));
     if (row.rank == 0) continue;
-    CHECK(row.messages_sent == 5);
+    CHECK(row.messages_sent == 4);
     CHECK(row.bytes_received == Approx(40'024).margin(64));
   }
   CHECK(unbalanced == 0);

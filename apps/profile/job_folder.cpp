@@ -5,12 +5,16 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <csignal>
+#include <granule/profile/abandoned_folder.hpp>
+
 namespace app::profile {
 namespace {
 
 namespace fs = std::filesystem;
 using granule::files::in_quotes;
 using granule::files::throw_system_error;
+using granule::profile::remove_if_abandoned;
 
 File create(const fs::path& path, int flags) {
   int descriptor = ::open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC | flags, 0600);
@@ -25,13 +29,18 @@ std::span<char> as_chars(Record* records, std::size_t count) {
 
 }  // namespace
 
-// Members share a lock on the folder, so one that can have it alone is the last.
-JobFolder::JobFolder(const std::string& identity)
-    : path_(fmt::format("{}/granule-profile-{}-{:x}",
-                        ::access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp", ::geteuid(),
-                        std::hash<std::string>{}(identity))) {
+JobFolder::JobFolder(const std::string& identity) {
+  const fs::path parent = ::access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp";
+  const std::string prefix = fmt::format("granule-profile-{}-", ::geteuid());
+  // A job whose processes were all killed at once could not remove its own.
+  std::error_code ignored;
+  for (const fs::path& other : fs::directory_iterator(parent, ignored)) {
+    if (other.filename().string().starts_with(prefix)) remove_if_abandoned(other);
+  }
+
+  path_ = parent / fmt::format("{}{:x}", prefix, std::hash<std::string>{}(identity));
   const std::string label = in_quotes(path_.string());
-  // A rank that has already ended may remove the folder at any point before the lock is held.
+  // Another process may remove the folder at any point before the lock is held.
   while (!membership_ || membership_.status().st_nlink == 0) {
     if (::mkdir(path_.c_str(), 0700) != 0 && errno != EEXIST) throw_system_error("make", label);
     int folder = ::open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -67,11 +76,7 @@ File JobFolder::take_turn() const {
 
 void JobFolder::leave() const {
   ::flock(membership_.descriptor(), LOCK_UN);
-  std::error_code ignored;
-  if (::flock(membership_.descriptor(), LOCK_EX | LOCK_NB) == 0 &&
-      membership_.status().st_nlink > 0) {
-    fs::remove_all(path_, ignored);
-  }
+  remove_if_abandoned(path_);
 }
 
 std::optional<Ledger> read_ledger(const fs::path& path) {
@@ -79,6 +84,10 @@ std::optional<Ledger> read_ledger(const fs::path& path) {
   Ledger ledger;
   if (!file || file.read(as_chars(&ledger, 1)) < sizeof ledger) return std::nullopt;
   return ledger;
+}
+
+bool program_has_ended(const fs::path& ledger) {
+  return ::kill(std::stoi(ledger.filename()), 0) != 0;
 }
 
 std::vector<Tally> read_gathered(const fs::path& path) {

@@ -36,6 +36,9 @@ class JobFolder {
 /// Nothing if it has been removed, or is still being written.
 std::optional<Ledger> read_ledger(const std::filesystem::path& path);
 
+/// Whether the process for which this ledger was made is gone.
+bool program_has_ended(const std::filesystem::path& ledger);
+
 /// What `MPI_Finalize` has appended to a ledger.
 std::vector<Tally> read_gathered(const std::filesystem::path& path);
 

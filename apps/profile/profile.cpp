@@ -81,6 +81,12 @@ int profile_main(int argc, char** argv) {
             "Runs an MPI program as it is, and says where its time went.",
         .options = {{0, "dedicated-host", "", "rank 0 only hands out work and collects results",
                      [&](auto&) { request.dedicated_host = true; }},
+                    {0, "start-timeout", "SECONDS",
+                     "on several machines, wait so long for all ranks to start (30)",
+                     [&](const std::string& value) {
+                       request.start_timeout =
+                           std::chrono::seconds(parse_integer("--start-timeout", value, 1, 86'400));
+                     }},
                     request.report.option()},
         .notes =
             "The report goes to standard error, unless it is saved for 'granule report' to draw.\n"

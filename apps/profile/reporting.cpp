@@ -49,6 +49,17 @@ void explain_unmeasured(const Request& request, const Ledger& ledger) {
   }
 }
 
+/// Without their ledgers, the other watchers on this machine do not say it again.
+void explain_missing_ranks(const JobFolder& folder, const Ledger& ledger) {
+  const std::string line = fmt::format(
+      "granule profile: stopping the job, since not all of its {} ranks began measuring within {} "
+      "s. On several machines, start every rank under granule profile. If they are only slow to "
+      "start, raise --start-timeout.\n",
+      ledger.tally.ranks, ledger.start_timeout.count());
+  std::fputs(line.c_str(), stderr);
+  for (const auto& path : folder.ledgers()) std::filesystem::remove(path);
+}
+
 bool is_measured(const Tally& tally) { return tally.state >= State::running; }
 
 bool may_record_more(const Tally& tally) {
@@ -78,6 +89,20 @@ void give_others_a_moment(const JobFolder& folder) {
          std::chrono::steady_clock::now() < limit) {
     std::this_thread::sleep_for(10ms);
   }
+}
+
+/// After a crash the launcher kills the other ranks, and one of their watchers may get here first.
+/// Those ranks were most likely waiting in MPI, for one that has ended outside it.
+Tally first_to_end(const JobFolder& folder, const Tally& own) {
+  if (own.state != State::running || !own.timeline.is_inside_mpi()) return own;
+  for (const auto& path : folder.ledgers()) {
+    const std::optional<Ledger> other = read_ledger(path);
+    if (other && other->tally.state == State::running && !other->tally.timeline.is_inside_mpi() &&
+        program_has_ended(path)) {
+      return other->tally;
+    }
+  }
+  return own;
 }
 
 std::string how_it_ended(const Tally& tally) {
@@ -135,12 +160,13 @@ void report_if_due(const Request& request, const JobFolder& folder,
   const File turn = folder.take_turn();
   if (!ledger || !std::filesystem::exists(ledger_path)) return;
   const Tally& own = ledger->tally;
+  if (own.state == State::ranks_missing) return explain_missing_ranks(folder, *ledger);
   if (!is_measured(own)) {
     explain_unmeasured(request, *ledger);
     std::filesystem::remove(ledger_path);
   }
   std::vector<Tally> tallies = tallies_in(folder);
-  std::string ending = how_it_ended(own);
+  std::string ending = how_it_ended(first_to_end(folder, own));
   if (ending.empty() && std::ranges::any_of(tallies, may_record_more)) return;
   for (const auto& path : folder.ledgers()) {
     if (auto other = read_ledger(path); other && is_measured(other->tally)) {

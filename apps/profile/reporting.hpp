@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "common/report_flag.hpp"
@@ -12,6 +13,7 @@ struct Request {
   std::string program;
   bool is_static = false;
   bool dedicated_host = false;
+  std::chrono::seconds start_timeout{30};
   ReportFlag report;
 };
 

@@ -80,6 +80,7 @@ std::string start_watcher(const Request& request) {
   const std::string ledger =
       folder.add_ledger(program, {.dedicated_host = request.dedicated_host,
                                   .gathers = job_needs_gathering(),
+                                  .start_timeout = request.start_timeout,
                                   .clock = granule::profile::Clock::start()});
   const File listener = listen_at(ledger + granule::profile::socket_suffix);
   run_detached([&] {
@@ -91,6 +92,7 @@ std::string start_watcher(const Request& request) {
       std::fprintf(stderr, "granule profile: %s\n", error.what());
     }
     folder.leave();
+    if (connection) ::send(connection.descriptor(), "", 1, MSG_NOSIGNAL);
   });
   return ledger;
 }

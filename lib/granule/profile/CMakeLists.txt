@@ -3,15 +3,15 @@ if(NOT GRANULE_PROGRAMS)
   return()
 endif()
 
-add_library(granule_profile STATIC clock.cpp summary.cpp)
+add_library(granule_profile STATIC abandoned_folder.cpp clock.cpp summary.cpp)
 add_library(granule::profile ALIAS granule_profile)
 target_link_libraries(granule_profile PUBLIC granule::measure)
 
 # It is loaded into programs that may have no MPI or another one, and any version of the C++
 # library. So it links to neither, and exports nothing but MPI's functions.
 add_library(granule_interposer MODULE
-  clock.cpp interposer/call.cpp interposer/exports.cpp interposer/lifetime.cpp interposer/members.cpp
-  interposer/symbols.cpp interposer/volume.cpp)
+  abandoned_folder.cpp clock.cpp interposer/call.cpp interposer/exports.cpp interposer/gathering.cpp
+  interposer/lifetime.cpp interposer/members.cpp interposer/symbols.cpp interposer/volume.cpp)
 target_include_directories(granule_interposer PRIVATE ${granule_SOURCE_DIR}/lib)
 target_include_directories(granule_interposer SYSTEM PRIVATE
   $<TARGET_PROPERTY:MPI::MPI_CXX,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -29,7 +29,7 @@ set_target_properties(granule_interposer PROPERTIES
   LINK_DEPENDS ${exported}
   LIBRARY_OUTPUT_DIRECTORY ${granule_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/granule
   # As one unit, the path of a call is inlined whole.
-  UNITY_BUILD ON)
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -static-libstdc++ GRANULE_HAS_STATIC_LIBSTDCXX)

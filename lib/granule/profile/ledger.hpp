@@ -11,7 +11,8 @@ namespace granule::profile {
 
 /// Holds the path of the rank's `Ledger`, which ends in a slash and the program's process id.
 inline constexpr const char* ledger_variable = "GRANULE_PROFILE_LEDGER";
-/// Beside the ledger is a socket. The program stays connected until it has nothing more to record.
+/// Beside the ledger is a socket. The program stays connected until it has nothing more to record,
+/// and is sent a byte once any report is out.
 inline constexpr const char* socket_suffix = ".socket";
 
 struct Traffic {
@@ -32,7 +33,16 @@ struct CallTally {
   Traffic received;
 };
 
-enum class State : std::uint8_t { before_mpi, other_mpi, running, finalized, aborted, exited };
+enum class State : std::uint8_t {
+  before_mpi,
+  other_mpi,
+  /// The ledger `gathers`, but some ranks are not measured.
+  ranks_missing,
+  running,
+  finalized,
+  aborted,
+  exited,
+};
 
 /// All that is measured on one rank. Its size is fixed.
 struct Tally {
@@ -60,7 +70,9 @@ struct Ledger {
   bool dedicated_host = false;
   /// Whether `MPI_Finalize` collects every rank's `Tally`, and appends them to rank 0's ledger.
   bool gathers = false;
-  /// Set once that is done. A rank elsewhere may crash or hang first.
+  /// If so, how long the ranks wait for each other at the start.
+  std::chrono::seconds start_timeout{};
+  /// Set once they are gathered. A rank elsewhere may crash or hang first.
   bool is_gathered = false;
   /// Set by the first process that starts MPI with this ledger.
   bool is_taken = false;

@@ -68,6 +68,8 @@ int main(int argc, char** argv) {
     if (fork() == 0) exit(0);
     wait(NULL);
   }
+  MPI_Comm copy;
+  if (is("duplicate")) MPI_Comm_dup(MPI_COMM_WORLD, &copy);
   for (int round = 0; round < 10; ++round) MPI_Barrier(MPI_COMM_WORLD);
 
   if (is("return")) return 0;
@@ -81,7 +83,7 @@ int main(int argc, char** argv) {
   } else if (is("late")) {
     // It cannot hear when the others have reached MPI_Finalize, so it gives them plenty of time.
     if (rank == size - 1) sleep(1), abort();
-  } else if (!is("fail") && !is("fork")) {
+  } else if (!is("fail") && !is("fork") && !is("duplicate")) {
     meet_at_last_rank(rank, size - 1);
     end_badly();
   }

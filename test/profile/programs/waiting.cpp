@@ -1,6 +1,6 @@
 // Usage: waiting threads|polls|vain|pause|callbacks
 //
-// Rank 0 waits in some way for rank 1, which works 0.4 s.
+// Rank 0 waits in some way for rank 1, which works 0.2 s.
 
 #include <mpi.h>
 
@@ -17,7 +17,7 @@ namespace {
 void receive(int tag) { MPI_Recv(nullptr, 0, MPI_INT, 1, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE); }
 
 void work_and_send(int messages) {
-  sleep_for(400ms);
+  sleep_for(200ms);
   for (int tag = 0; tag < messages; ++tag) MPI_Send(nullptr, 0, MPI_INT, 0, tag, MPI_COMM_WORLD);
 }
 
@@ -50,7 +50,7 @@ void by_polling() {
 
 // Nothing ever answers these polls.
 void in_vain() {
-  const auto end = std::chrono::steady_clock::now() + 400ms;
+  const auto end = std::chrono::steady_clock::now() + 200ms;
   for (int found = 0; std::chrono::steady_clock::now() < end;) {
     MPI_Iprobe(1, 1, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
   }

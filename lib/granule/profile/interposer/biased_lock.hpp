@@ -28,6 +28,7 @@ class BiasedLock {
   }
 
   void unlock() {
+    if (!is_needed_) return;
     const bool by_bias = is_maker && maker_is_inside_.load(std::memory_order_relaxed);
     (by_bias ? maker_is_inside_ : is_held_).store(false, std::memory_order_release);
   }

@@ -49,7 +49,11 @@ void Call::keep_handles() {
   if (arguments_.has(Role::requests)) {
     const auto* requests = arguments_.get<const MPI_Request*>(Role::requests);
     int length = arguments_.has(Role::length) ? arguments_.get<int>(Role::length) : 1;
-    if (requests != nullptr && length > 0) scratch_.requests.assign(requests, requests + length);
+    if (requests == nullptr || length <= 0) return;
+    requests_ = std::span(scratch_.requests.for_count(length), length);
+    // A poll most often has one, and a call of memcpy takes as long as all the rest.
+    requests_[0] = requests[0];
+    if (length > 1) std::copy_n(requests + 1, length - 1, &requests_[1]);
   } else if (arguments_.has(Role::matched)) {
     if (const auto* message = arguments_.get<const MPI_Message*>(Role::matched))
       matched_ = *message;
@@ -63,9 +67,9 @@ void Call::provide_statuses() {
   if (!arguments_.has(role)) return;
   statuses_ = arguments_.get<MPI_Status*>(role);
   if (statuses_ != MPI_STATUS_IGNORE) return;  // MPI_STATUSES_IGNORE has the same value.
-  scratch_.statuses.resize(is_array ? scratch_.requests.size() : 1, boost::container::default_init);
-  arguments_.set(role, scratch_.statuses.data());
-  statuses_ = scratch_.statuses.data();
+  MPI_Status* own = scratch_.statuses.for_count(is_array ? requests_.size() : 1);
+  arguments_.set(role, own);
+  statuses_ = own;
 }
 
 bool Call::poll_has_failed() const {
@@ -98,7 +102,7 @@ void Call::examine_results() {
       return examine_completions();
     case Kind::release:
       hold_lock();
-      return recorder_.operations.forget(key_of(scratch_.requests.front()), start_);
+      return recorder_.operations.forget(key_of(requests_.front()), start_);
     case Kind::file:
       volume_ = {size_of(mpi_, arguments_, function.out), size_of(mpi_, arguments_, function.in)};
       return;
@@ -180,7 +184,7 @@ void Call::examine_collective() {
 void Call::examine_starts() {
   std::optional<Purpose> purpose;
   hold_lock();
-  for (MPI_Request request : scratch_.requests) {
+  for (MPI_Request request : requests_) {
     const Operation* operation = recorder_.operations.restart(key_of(request));
     purpose = combine(purpose, operation != nullptr ? operation->purpose : Purpose::interaction);
     if (operation != nullptr) volume_.sent += operation->sent;
@@ -191,7 +195,7 @@ void Call::examine_starts() {
 void Call::examine_completions() {
   const int* indices =
       arguments_.has(Role::indices) ? arguments_.get<int*>(Role::indices) : nullptr;
-  int count = indices == nullptr ? static_cast<int>(scratch_.requests.size()) : 1;
+  int count = indices == nullptr ? static_cast<int>(requests_.size()) : 1;
   if (arguments_.has(Role::completed)) count = *arguments_.get<int*>(Role::completed);
   outcome_ = Outcome::idle;
   // MPI_UNDEFINED, as a count or as an index, says that no request was active.
@@ -200,7 +204,7 @@ void Call::examine_completions() {
   std::optional<Purpose> purpose;
   hold_lock();
   for (int done = 0; done < count; ++done) {
-    MPI_Request request = scratch_.requests[indices != nullptr ? indices[done] : done];
+    MPI_Request request = requests_[indices != nullptr ? indices[done] : done];
     if (request == mpi_.null_request) continue;
     outcome_ = Outcome::answer;
     const Operation* operation = recorder_.operations.finish(key_of(request), start_);

@@ -1,20 +1,38 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
+#include <array>
 #include <granule/profile/interposer/arguments.hpp>
 #include <granule/profile/interposer/recorder.hpp>
 #include <granule/profile/interposer/volume.hpp>
+#include <memory>
+#include <span>
 
 namespace granule::profile {
+
+/// Room for one array. Unlike a small vector it has no size to keep, so a short one costs nothing.
+template <class T>
+class Room {
+ public:
+  T* for_count(std::size_t count) {
+    if (count <= near_.size()) [[likely]] {
+      return near_.data();
+    }
+    far_ = std::make_unique_for_overwrite<T[]>(count);
+    return far_.get();
+  }
+
+ private:
+  std::array<T, 64> near_;
+  std::unique_ptr<T[]> far_;
+};
 
 /// Times one call of MPI for as long as it lives, and works out what the call did.
 class Call {
  public:
   /// MPI is given addresses in this. Kept apart, it leaves the rest free to stay in registers.
   struct Scratch {
-    /// As they were before MPI set them to null.
-    boost::container::small_vector<MPI_Request, 64> requests;
-    boost::container::small_vector<MPI_Status, 64> statuses;
+    Room<MPI_Request> requests;
+    Room<MPI_Status> statuses;
   };
 
   /// May replace MPI_STATUS_IGNORE among the arguments with statuses in `scratch`.
@@ -55,6 +73,8 @@ class Call {
   const FunctionId id_;
   const Arguments arguments_;
   Scratch& scratch_;
+  /// As they were before MPI set them to null.
+  std::span<MPI_Request> requests_;
   MPI_Message matched_{};
   const MPI_Status* statuses_ = nullptr;
 

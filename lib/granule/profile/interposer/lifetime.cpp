@@ -9,6 +9,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <granule/profile/abandoned_folder.hpp>
+#include <granule/profile/interposer/gathering.hpp>
 #include <granule/profile/interposer/lifetime.hpp>
 #include <granule/profile/interposer/recorder.hpp>
 #include <string>
@@ -20,10 +22,20 @@ namespace {
 
 /// A watcher whose output is stuck must not keep the program waiting for ever.
 constexpr int patience_in_milliseconds = 30'000;
+/// As for every error of `granule`.
+constexpr int status_of_refusal = 2;
 
 /// Read at load time, because a program may clear its environment.
 const char* ledger_path = nullptr;
 int watcher = -1;
+
+void do_without_watcher() {
+  std::fputs(
+      "granule profile: its process beside this rank was killed, so there may be no report\n",
+      stderr);
+  const std::string path = ledger_path;
+  remove_if_abandoned(path.substr(0, path.rfind('/')));
+}
 
 void connect_to_watcher() {
   sockaddr_un address{.sun_family = AF_UNIX};
@@ -31,17 +43,21 @@ void connect_to_watcher() {
   watcher = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (::connect(watcher, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
     ::close(std::exchange(watcher, -1));
+    do_without_watcher();
   }
 }
 
-/// The watcher hangs up in turn when it has done its part.
+/// Returns when the watcher has done its part.
 void hand_over_to_watcher() {
   if (watcher < 0) return;
   ::shutdown(watcher, SHUT_WR);
   pollfd answer{.fd = watcher, .events = POLLIN};
   while (::poll(&answer, 1, patience_in_milliseconds) < 0 && errno == EINTR) {
   }
+  char done = 0;
+  const bool is_killed = answer.revents != 0 && ::read(watcher, &done, 1) != 1;
   ::close(std::exchange(watcher, -1));
+  if (is_killed) do_without_watcher();
 }
 
 /// Null if there is none, or if it belongs to a process that started this one.
@@ -75,20 +91,6 @@ Recorder* end_measuring(State state, int code) {
   tally.code = code;
   std::atomic_ref(tally.state).store(state);
   return recorder;
-}
-
-/// The program has no more collectives to make, so these cannot be taken for its own.
-void gather_tallies(const Recorder& recorder) {
-  const Mpi& mpi = recorder.mpi;
-  const Tally& own = recorder.ledger.tally;
-  std::vector<Tally> all(own.rank == 0 ? own.ranks : 0);
-  mpi.gather(&own, sizeof own, mpi.byte, all.data(), sizeof own, mpi.byte, 0, mpi.world);
-  if (std::FILE* ledger = all.empty() ? nullptr : std::fopen(ledger_path, "ae")) {
-    std::fwrite(all.data(), sizeof own, all.size(), ledger);
-    std::fclose(ledger);
-  }
-  // A rank may leave a gather long before the last one has joined it.
-  recorder.ledger.is_gathered = mpi.barrier(mpi.world) == MPI_SUCCESS;
 }
 
 bool is_the_launched_process() {
@@ -128,6 +130,11 @@ void begin_measuring() {
   Tally& tally = ledger->tally;
   tally.rank = Mpi::ask(recorder->mpi.comm_rank, recorder->mpi.world);
   tally.ranks = Mpi::ask(recorder->mpi.comm_size, recorder->mpi.world);
+  if (ledger->gathers && !all_ranks_are_measured(*recorder)) {
+    tally.state = State::ranks_missing;
+    hand_over_to_watcher();
+    recorder->mpi.abort(recorder->mpi.world, status_of_refusal);
+  }
   tally.timeline = Timeline(ledger->clock.now());
   std::atomic_ref(tally.state).store(State::running);
   active_recorder = recorder;
@@ -135,7 +142,7 @@ void begin_measuring() {
 
 void before_finalize() {
   const Recorder* recorder = end_measuring(State::finalized, 0);
-  if (recorder != nullptr && recorder->ledger.gathers) gather_tallies(*recorder);
+  if (recorder != nullptr && recorder->ledger.gathers) gather_tallies(*recorder, ledger_path);
   hand_over_to_watcher();
 }
 

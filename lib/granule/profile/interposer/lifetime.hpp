@@ -5,7 +5,7 @@
 
 namespace granule::profile {
 
-/// Call it once MPI has started.
+/// Call it once MPI has started. Aborts a job on several machines whose ranks do not all call it.
 void begin_measuring();
 
 /// Call these before MPI does as they say. They return once any report that is due is out.

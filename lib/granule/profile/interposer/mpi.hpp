@@ -31,6 +31,8 @@ struct Mpi {
   // These constants are addresses in the library.
   MPI_Comm world = static_cast<MPI_Comm>(find_symbol("ompi_mpi_comm_world"));
   MPI_Datatype byte = static_cast<MPI_Datatype>(find_symbol("ompi_mpi_byte"));
+  MPI_Datatype integer = static_cast<MPI_Datatype>(find_symbol("ompi_mpi_int"));
+  MPI_Op maximum = static_cast<MPI_Op>(find_symbol("ompi_mpi_op_max"));
   MPI_Op no_op = static_cast<MPI_Op>(find_symbol("ompi_mpi_op_no_op"));
   MPI_Request null_request = static_cast<MPI_Request>(find_symbol("ompi_request_null"));
 
@@ -42,6 +44,8 @@ struct Mpi {
   static bool is_loaded() { return find_symbol("MPIR_Dup_fn") != nullptr; }
   MPI_Comm world = MPI_COMM_WORLD;
   MPI_Datatype byte = MPI_BYTE;
+  MPI_Datatype integer = MPI_INT;
+  MPI_Op maximum = MPI_MAX;
   MPI_Op no_op = MPI_NO_OP;
   MPI_Request null_request = MPI_REQUEST_NULL;
 
@@ -59,6 +63,9 @@ struct Mpi {
 #endif
 
   GRANULE_FIND(query_thread, PMPI_Query_thread);
+  GRANULE_FIND(abort, PMPI_Abort);
+  GRANULE_FIND(test, PMPI_Test);
+  GRANULE_FIND(iallreduce, PMPI_Iallreduce);
   GRANULE_FIND(barrier, PMPI_Barrier);
   GRANULE_FIND(gather, PMPI_Gather);
   GRANULE_FIND(type_size, PMPI_Type_size_x);

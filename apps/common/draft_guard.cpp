@@ -28,7 +28,7 @@ DraftGuard::DraftGuard(const std::string& name) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
-  std::array<const char*, 6> words{"sh", "-c", R"(read -r _; rm -f -- "$1")", "sh", name.c_str()};
+  std::array<const char*, 6> words{"sh", "-c", R"(read -r _; rm -rf -- "$1")", "sh", name.c_str()};
   int error = ::posix_spawn(&child_, "/bin/sh", &actions, &attributes,
                             const_cast<char**>(words.data()), environ);
   posix_spawnattr_destroy(&attributes);

@@ -7,8 +7,9 @@
 
 namespace app {
 
-/// Removes a draft that has a name (`Replacement::draft_name`) when this object or this process
-/// ends, even by `kill -9`: a small child process waits for that. Does nothing for "".
+/// Removes a folder of scratch, or a draft that has a name (`Replacement::draft_name`), when this
+/// object or this process ends, even by `kill -9`: a small child process waits for that. Does
+/// nothing for "".
 class DraftGuard {
  public:
   explicit DraftGuard(const std::string& name);

@@ -26,7 +26,10 @@ class Html {
     markup_ += more.markup_;
     return *this;
   }
-  friend Html operator+(Html first, const Html& second) { return first += second; }
+  friend Html operator+(Html first, const Html& second) {
+    first += second;
+    return first;
+  }
 
  private:
   std::string markup_;

@@ -14,6 +14,13 @@ target_compile_options(granule_reproduce PRIVATE -O2)
 target_link_libraries(granule_reproduce PRIVATE app_claims app_tuning granule::granule)
 install(TARGETS granule_reproduce)
 
+# The options that make a simulation repeat exactly. The tests' simulations read them too.
+file(STRINGS smpirun.options options)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS smpirun.options)
+list(JOIN options "\", \"" options)
+set_source_files_properties(simulator.cpp PROPERTIES
+  COMPILE_DEFINITIONS "GRANULE_SMPIRUN_OPTIONS=\"${options}\"")
+
 if(GRANULE_SIMULATION)
   granule_add_simulation(granule_simulation
     SOURCES ${trials} simulated_machines.cpp simulation_main.cpp USES model sort stream)

@@ -1,11 +1,11 @@
 #include "reproduce/simulator.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <filesystem>
 #include <granule/files/file.hpp>
 #include <map>
 
+#include "common/draft_guard.hpp"
 #include "common/program.hpp"
 #include "common/small_file.hpp"
 #include "reproduce/handoff.hpp"
@@ -16,28 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A private folder. While it exists, Ctrl-C ends only the simulation, so that it gets removed.
-class Workspace {
- public:
-  Workspace() : path_(granule::files::temporary_folder() + "/granule-XXXXXX") {
-    if (::mkdtemp(path_.data()) == nullptr)
-      granule::files::throw_system_error("create", granule::files::in_quotes(path_));
-    outer_handler_ = std::signal(SIGINT, [](int /*signal*/) {});
-  }
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-    std::signal(SIGINT, outer_handler_);
-  }
-
-  std::string operator/(std::string_view name) const { return fs::path(path_) / name; }
-
- private:
-  std::string path_;
-  void (*outer_handler_)(int) = nullptr;
-};
+fs::path make_private_folder() {
+  std::string path = granule::files::temporary_folder() + "/granule-XXXXXX";
+  if (::mkdtemp(path.data()) == nullptr)
+    granule::files::throw_system_error("create", granule::files::in_quotes(path));
+  return path;
+}
 
 std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sweep& sweep,
                                 const Finished& finished) {
@@ -45,7 +29,8 @@ std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sw
   if (!fs::exists(simulation))
     throw std::runtime_error("this build lacks SimGrid, so it cannot simulate");
   // smpirun is a shell script, so it is given no name that a user chose.
-  Workspace folder;
+  const fs::path folder = make_private_folder();
+  const DraftGuard guard(folder);
   fs::create_symlink(simulation, folder / "simulation");
   save_file(folder / "platform.xml", platform);
   handoff::save(folder / handoff::sweep_file, sweep);
@@ -59,14 +44,12 @@ std::vector<Result> simulate_on(const std::string& platform, int ranks, const Sw
   };
   ProgramOutput said =
       run_program({.arguments = {"smpirun", "-np", std::to_string(ranks), "-platform",
-                                 "platform.xml", "--log=root.thres:error",
-                                 "--cfg=network/model:CM02", "--cfg=network/crosstraffic:0",
-                                 "--cfg=smpi/simulate-computation:no", "--cfg=smpi/host-speed:1Gf",
+                                 "platform.xml", "--log=root.thres:error", GRANULE_SMPIRUN_OPTIONS,
+                                 "--cfg=network/crosstraffic:0",
                                  fmt::format("--cfg=smpi/async-small-thresh:{}", eager_bytes),
                                  fmt::format("--cfg=smpi/send-is-detached-thresh:{}", eager_bytes),
-                                 "--cfg=smpi/test:0", "--cfg=smpi/wtime:0", "--cfg=smpi/tmpdir:.",
                                  "./simulation"},
-                   .folder = folder / "",
+                   .folder = folder,
                    .watch = count_trials});
   // SimGrid exits with 0 after a deadlock or an abort, so only the results prove success.
   if (!fs::exists(folder / handoff::results_file))

@@ -8,7 +8,7 @@ namespace app::reproduce {
 
 double time_scale(const Arguments& arguments) {
   if (arguments.simulate) return 1;
-  return arguments.quick ? 1500 : 75;
+  return arguments.quick ? 3000 : 75;
 }
 
 Trial trial_for(const PublishedRow& row, int ranks, const Arguments& arguments) {
@@ -24,7 +24,7 @@ Trial trial_for(const PublishedRow& row, int ranks, const Arguments& arguments) 
 
 std::vector<Trial> long_link_trials(const Arguments& arguments) {
   constexpr int frame_bytes = 60'000;
-  double scale = arguments.quick && !arguments.simulate ? 20 : 1;
+  double scale = arguments.quick && !arguments.simulate ? 40 : 1;
   std::vector<Trial> trials;
   for (double latency : {0.05, 0.2, 0.5}) {
     for (Method method : {Method::blocking, Method::two_buffers, Method::window}) {

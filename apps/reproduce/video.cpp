@@ -17,7 +17,7 @@ using Pixels = std::vector<std::uint8_t>;
 // A real stage sleeps, so that it needs no core of its own, and spins for the last moment.
 void work_on_frame(const Trial& trial) {
   if (platform::simulated()) return platform::sleep_for(trial.stage_time);
-  constexpr double oversleep = 200e-6;
+  const double oversleep = std::min(200e-6, trial.stage_time / 8);
   double end = platform::now() + trial.stage_time;
   platform::sleep_for(trial.stage_time - oversleep);
   while (platform::now() < end) {

@@ -78,7 +78,8 @@ int dispatch(int argc, char** argv) {
   }
   const auto* found = std::ranges::find(subcommands, word, &Subcommand::name);
   if (found == subcommands.end()) throw app::UsageError("unknown command " + in_quotes(word));
-  if (found->main == nullptr) become_program(*found, argv);
+  bool needs_mpi = word == "sort" && app::under_launcher();
+  if (found->main == nullptr || needs_mpi) become_program(*found, argv);
   return found->main(argc - 1, argv + 1);
 }
 

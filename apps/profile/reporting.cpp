@@ -34,14 +34,20 @@ std::string name_of_mpi(std::string_view version) {
   return name.empty() ? "unnamed" : name;
 }
 
+// To ask the library, every command of this program would have to load it.
+#if defined(OPEN_MPI)
+constexpr const char* own_mpi = "Open MPI";
+#elif defined(MPICH_VERSION)
+constexpr const char* own_mpi = "MPICH " MPICH_VERSION;
+#else
+constexpr const char* own_mpi = "unnamed";
+#endif
+
 void explain_unmeasured(const Request& request, const Ledger& ledger) {
   if (ledger.tally.state == State::other_mpi) {
-    std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> own{};
-    int length = 0;
-    MPI_Get_library_version(own.data(), &length);
     say_unmeasured(request,
                    fmt::format("it uses another MPI ({}) than this granule was built with ({})",
-                               name_of_mpi(ledger.other_mpi.data()), name_of_mpi(own.data())),
+                               name_of_mpi(ledger.other_mpi.data()), own_mpi),
                    "Build Granule with the program's MPI");
   } else if (!request.is_static) {
     say_unmeasured(request, "no call of MPI_Init was seen",

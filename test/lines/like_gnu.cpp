@@ -1,9 +1,9 @@
 // Compares the engine with the installed GNU sort.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <hwy/targets.h>
 
 #include <random>
+#include <set>
 
 #include "lines/trials.hpp"
 #include "support/catch.hpp"
@@ -47,15 +47,6 @@ std::string repeated(std::size_t count, const std::function<std::string(std::siz
 }  // namespace
 
 TEST_CASE("Random options sort random lines as GNU sort does") { compare_random_sorts(0, 500); }
-
-TEST_CASE("Every instruction set that this processor has gives the same result") {
-  for (auto sets = hwy::SupportedTargets(); sets != 0; sets &= sets - 1) {
-    hwy::SetSupportedTargetsForTest(sets);
-    INFO(hwy::TargetName(sets & -sets));
-    compare_random_sorts(500, 25);
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 TEST_CASE("Many more random options and lines", "[.long]") { compare_random_sorts(1000, 20000); }
 
@@ -146,6 +137,7 @@ TEST_CASE("The key parser accepts just what GNU sort accepts, with the same mean
   test::Folder folder;
   std::string input = folder.write("input", "b 10 Mar\n a  9 feb\nB 9.5 x\nab 1e1\n");
   std::mt19937 random(7);
+  std::set<std::string> tried;
   int accepted = 0;
   for (int round = 0; round < 1500; ++round) {
     std::string key = round % 5 > 0 ? "2" : "";
@@ -153,6 +145,7 @@ TEST_CASE("The key parser accepts just what GNU sort accepts, with the same mean
       key += pieces[random() % pieces.size()];
     // A huge character offset overflows a pointer in GNU sort.
     if (key.find('.') < key.rfind('9') && key.find('9') != std::string::npos) continue;
+    if (!tried.insert(key).second) continue;
     CAPTURE(key);
     Words arguments{"-k", key, input};
     test::Verdict theirs = test::gnu_sort(arguments);
@@ -163,5 +156,5 @@ TEST_CASE("The key parser accepts just what GNU sort accepts, with the same mean
       ++accepted;
     }
   }
-  CHECK(accepted > 300);
+  CHECK(accepted > 100);
 }

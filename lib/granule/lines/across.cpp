@@ -9,6 +9,13 @@
 namespace granule::lines {
 namespace {
 
+/// Collective.
+void expect_same_options(Group& group, const Ordering& ordering, const Spread& spread) {
+  const auto& [keys, modifiers, separator, stable, unique, delimiter] = ordering;
+  const std::tuple own(keys, modifiers, separator, stable, unique, delimiter, spread);
+  if (group.broadcast(own) != own) throw Error("the ranks were given different options to sort by");
+}
+
 /// One rank's steps in a sort.
 class SortPhases final : public Phases {
  public:
@@ -50,6 +57,7 @@ class SortPhases final : public Phases {
  private:
   /// Collective, because the ranks of a machine share its memory and cores.
   void start_engine(Crew& crew) {
+    expect_same_options(crew, job_->ordering, spread_);
     std::size_t machine = std::hash<std::string>{}(machine_name());
     engine_.emplace(*job_, std::ranges::count(crew.all_gather(machine), machine));
   }

@@ -16,6 +16,8 @@ struct Spread {
   bool dedicated_host = false;
   /// Whether ranks on other machines look for the host's files under the same paths.
   bool shared_files = false;
+
+  bool operator==(const Spread&) const = default;
 };
 
 /// Where the host puts the result.
@@ -29,7 +31,8 @@ struct Output {
 };
 
 /// Collective, under the error rule. Does what `sort_files` does, on all the ranks of `comm`. Only
-/// rank 0's `job.inputs` and `output` count; `job.ordering` and `spread` must be the same on all.
+/// rank 0's `job.inputs` and `output` count; `job.ordering` and `spread` must be the same on all,
+/// or it throws `Error`.
 Report sort_across(MPI_Comm comm, const Job& job, const Output& output, const Spread& spread = {});
 
 }  // namespace granule::lines

@@ -43,6 +43,23 @@ const char* find_marked(const char* at, const char* end, Mark mark) {
   return end;
 }
 
+/// Compares padded bytes as `std::string_view` does, with no branch on where short ones differ.
+inline int compare_padded(std::string_view left, std::string_view right) {
+  auto first_difference = [&](std::size_t from) {
+    return first_marked(load_block(left.data() + from) != load_block(right.data() + from));
+  };
+  std::size_t same = first_difference(0);
+  same += first_difference(sizeof(Block)) & -(same / sizeof(Block));
+  const std::size_t shorter = std::min(left.size(), right.size());
+  same = std::min(same, shorter);
+  if (same == 2 * sizeof(Block)) return left.compare(right);
+  // The end of either counts as a byte that is lower than all others.
+  auto value_in = [same](std::string_view bytes) {
+    return (static_cast<unsigned char>(*(bytes.data() + same)) + 1) & -int{same < bytes.size()};
+  };
+  return value_in(left) - value_in(right);
+}
+
 inline Marks other_than_digits(Block block) { return block - '0' > 9; }
 
 /// The first byte of the padded range [at, end) that is not a digit, or `end`.

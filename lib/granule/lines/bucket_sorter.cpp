@@ -110,7 +110,7 @@ void BucketSorter::split(Ties ties, std::uint64_t differences) {
   for (std::size_t index = 0; index < ties.count; ++index) {
     words[index] = (next_bytes_[index] << shared_bits & ~mask) | (words[index] & mask);
   }
-  sort_words({words, ties.count});
+  InnerLoops::fastest().sort_words({words, ties.count}, next_bytes_);
 
   std::size_t depth = ties.depth + std::min(shared_bits + std::countl_zero(mask), 64) / 8;
   Ties* pending = pending_ + pending_count_;

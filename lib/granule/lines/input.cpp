@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <granule/lines/input.hpp>
+#include <granule/lines/simd.hpp>
 
 namespace granule::lines {
 namespace {
@@ -18,6 +19,24 @@ std::optional<Extent> rest_in_place(const files::File& file) {
   ::lseek(file.descriptor(), status.st_size, SEEK_SET);  // Standard input is shared with others.
   return Extent{.offset = static_cast<std::uint64_t>(start),
                 .size = static_cast<std::uint64_t>(status.st_size - start)};
+}
+
+/// So little text is sorted in the cache sooner than it is sampled and divided.
+constexpr std::uint64_t largest_single_bucket = std::uint64_t{512} << 10;
+
+Buckets as_one_bucket(HeldText input, char delimiter) {
+  const std::uint64_t size = input.text.size();
+  Buffer spare;
+  if (!input.files.empty()) {
+    auto read = [&](char* place) { input.text.read(0, {place, size}); };
+    input.text = Text(input.spool->append(size, spare, read));
+  }
+  std::string_view text = input.text.view(0, size, spare);
+  if (size > 0 && text.back() != delimiter) throw_changed("the input");
+  Buckets buckets{.runs = {{input.text, {0, size}}},
+                  .tallies = {{size, count_lines(text, delimiter)}}};
+  buckets.spools.push_back(std::move(input.spool));
+  return buckets;
 }
 
 }  // namespace
@@ -72,6 +91,9 @@ Buckets partition_input(HeldText input, const Splitters& splitters, Engine& engi
 }
 
 Buckets partition_input(HeldText input, Engine& engine) {
+  if (input.text.size() <= std::min<std::uint64_t>(largest_single_bucket, engine.budget().chunk)) {
+    return as_one_bucket(std::move(input), engine.order().delimiter());
+  }
   Splitters splitters = engine.splitters_for(input.text);
   return partition_input(std::move(input), splitters, engine);
 }

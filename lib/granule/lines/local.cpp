@@ -139,14 +139,20 @@ void merge_files(const Job& job, const files::File& output) {
 std::optional<Disorder> find_disorder(const std::string& path, const Ordering& ordering) {
   Order order(ordering);
   LineReader reader(order, open_input(path), std::size_t{128} << 10);
-  KeptLine previous;
+  const int least_disorder = order.unique() ? 0 : 1;
+  KeptLine kept;
+  KeyedLine previous;
   for (std::uint64_t number = 1; reader.advance(); ++number) {
-    int result = previous ? order.compare(*previous, reader.current()) : -1;
-    if (result > 0 || (result == 0 && order.unique())) {
-      previous = {};
-      return Disorder{number, std::string(reader.current().line)};
+    const KeyedLine line = reader.current();
+    if (number > 1 && order.compare(previous, line) >= least_disorder) {
+      kept = {};
+      return Disorder{number, std::string(line.line)};
     }
-    previous.assign(reader.current());
+    previous = line;
+    if (reader.ends_batch()) {
+      kept.assign(line);
+      previous = *kept;
+    }
   }
   return std::nullopt;
 }

@@ -28,6 +28,81 @@ class BlockWriter {
   std::size_t used_ = 0;
 };
 
+/// Finds the reader with the lowest current line, in one comparison for each level of a tree.
+class Tournament {
+ public:
+  /// Takes readers that each have a current line, in the order of their inputs.
+  Tournament(const Order& order, std::vector<LineReader*> readers)
+      : order_(&order), readers_(std::move(readers)), losers_(readers_.size()) {
+    if (!readers_.empty()) winner_ = play_below(1).reader;
+  }
+
+  const std::vector<LineReader*>& readers() const { return readers_; }
+  LineReader& winner() const { return *readers_[winner_]; }
+
+  /// Call it when the winner has moved to its next line.
+  void replay() {
+    Player winner = player(winner_);
+    for (std::size_t node = (losers_.size() + winner_) / 2; node > 0; node /= 2) {
+      play(winner, losers_[node]);
+    }
+    winner_ = winner.reader;
+  }
+
+  /// Call it when the winner has ended.
+  void drop_winner() {
+    std::erase(readers_, &winner());
+    *this = Tournament(*order_, std::move(readers_));
+  }
+
+ private:
+  /// A reader's number, and the first two words of its line's sort key, which decide most games.
+  struct Player {
+    std::uint64_t high;
+    std::uint64_t low;
+    std::uint64_t reader;
+  };
+
+  Player player(std::size_t reader) const {
+    const std::string_view key = readers_[reader]->current().key;
+    const std::uint64_t flips = -std::uint64_t{order_->descending()};
+    return {word_at(key, 0) ^ flips, word_at(key, 8) ^ flips, reader};
+  }
+
+  /// Swaps the two if they are the wrong way round, with no branch to mispredict.
+  [[gnu::always_inline]] void play(Player& winner, Player& loser) const {
+    bool upset =
+        (__uint128_t{loser.high} << 64 | loser.low) < (__uint128_t{winner.high} << 64 | winner.low);
+    if (((loser.high ^ winner.high) | (loser.low ^ winner.low)) == 0) {
+      int side =
+          order_->compare(readers_[loser.reader]->current(), readers_[winner.reader]->current());
+      upset = side < int{loser.reader < winner.reader};
+    }
+    auto swap_if_upset = [mask = -std::uint64_t{upset}](std::uint64_t& one, std::uint64_t& other) {
+      std::uint64_t change = (one ^ other) & mask;
+      one ^= change;
+      other ^= change;
+    };
+    swap_if_upset(winner.high, loser.high);
+    swap_if_upset(winner.low, loser.low);
+    swap_if_upset(winner.reader, loser.reader);
+  }
+
+  /// The children of node i are 2i and 2i + 1, and the readers follow the last node.
+  Player play_below(std::size_t node) {
+    if (node >= losers_.size()) return player(node - losers_.size());
+    Player winner = play_below(2 * node);
+    losers_[node] = play_below(2 * node + 1);
+    play(winner, losers_[node]);
+    return winner;
+  }
+
+  const Order* order_;
+  std::vector<LineReader*> readers_;
+  std::vector<Player> losers_;
+  std::size_t winner_ = 0;
+};
+
 }  // namespace
 
 LineReader::LineReader(const Order& order, files::File file, std::size_t block_size)
@@ -40,14 +115,29 @@ LineReader::LineReader(const Order& order, Text text, std::size_t block_size)
       text_(std::move(text)),
       block_size_(block_size),
       scanner_({}, order.delimiter()),
-      key_room_(short_key_size + padding) {}
+      // A batch's keys take no more memory than its block.
+      batch_size_(order.is_plain()
+                      ? largest_batch
+                      : std::clamp<std::size_t>(block_size / short_key_size, 1, largest_batch)),
+      key_room_(order.is_plain() ? 0 : batch_size_ * short_key_size + padding) {}
 
 bool LineReader::next_batch() {
-  next_ = 0;
-  while (!scanner_.advance()) {
-    if (ended_) return false;
-    refill();
+  next_ = count_ = 0;
+  if (scanned_ == scanner_.size()) {
+    scanned_ = 0;
+    while (!scanner_.advance()) {
+      if (ended_) return false;
+      refill();
+    }
   }
+  const std::size_t first = scanned_;
+  const std::size_t count = std::min(batch_size_, scanner_.size() - first);
+  for (std::size_t line = 0; line < count; ++line) lines_[line] = scanner_[first + line];
+  if (!order_->is_plain()) {
+    order_->encode_all({lines_.data(), count}, key_room_.data(), short_key_size, keys_.data());
+  }
+  scanned_ += count;
+  count_ = count;
   return true;
 }
 
@@ -87,41 +177,32 @@ void KeptLine::assign(const KeyedLine& line) {
 
 bool merge(std::span<LineReader> readers, const Order& order, KeptLine* previous, const Sink& sink,
            std::size_t block_size, std::size_t longest) {
-  auto comes_later = [&](const LineReader* left, const LineReader* right) {
-    int result = order.compare(left->current(), right->current());
-    return result != 0 ? result > 0 : left > right;
-  };
-  std::vector<LineReader*> heap;
   BlockWriter out(sink, block_size);
-  auto give_up = [&] {
-    for (LineReader* reader : heap) reader->put_back();
+  auto give_up = [&](const std::vector<LineReader*>& started) {
+    for (LineReader* reader : started) reader->put_back();
     out.flush();
     return false;
   };
+  std::vector<LineReader*> started;
   for (LineReader& reader : readers) {
     if (!reader.advance()) continue;
-    heap.push_back(&reader);
-    if (reader.current().line.size() > longest) return give_up();
+    started.push_back(&reader);
+    if (reader.current().line.size() > longest) return give_up(started);
   }
-  std::ranges::make_heap(heap, comes_later);
 
-  while (!heap.empty()) {
-    const KeyedLine& line = heap[0]->current();
+  for (Tournament tournament(order, std::move(started)); !tournament.readers().empty();) {
+    LineReader& winner = tournament.winner();
+    const KeyedLine line = winner.current();
     if (previous == nullptr || !*previous || order.compare(**previous, line) != 0) {
       out.add(line.line);
       if (previous != nullptr) previous->assign(line);
     }
-    if (!heap[0]->advance()) {
-      heap[0] = heap.back();
-      heap.pop_back();
-    } else if (heap[0]->current().line.size() > longest) {
-      return give_up();
-    }
-    // The standard heap has no way to replace its top, which takes half the comparisons.
-    for (std::size_t at = 0, child = 1; child < heap.size(); at = child, child = 2 * at + 1) {
-      if (child + 1 < heap.size() && comes_later(heap[child], heap[child + 1])) ++child;
-      if (!comes_later(heap[at], heap[child])) break;
-      std::swap(heap[at], heap[child]);
+    if (!winner.advance()) {
+      tournament.drop_winner();
+    } else if (winner.current().line.size() > longest) {
+      return give_up(tournament.readers());
+    } else {
+      tournament.replay();
     }
   }
   out.flush();

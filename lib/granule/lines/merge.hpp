@@ -15,16 +15,22 @@ class LineReader {
 
   /// Moves to the next line, and returns whether there is one.
   bool advance() {
-    if (next_ == scanner_.size() && !next_batch()) return false;
-    current_ = order_->with_key(scanner_[next_++], key_room_.data());
+    if (ends_batch() && !next_batch()) return false;
+    ++next_;
     return true;
   }
+  /// Whether the next `advance` may overwrite the lines that it has given so far.
+  bool ends_batch() const { return next_ == count_; }
   /// Makes the next `advance` give the current line again.
   void put_back() { --next_; }
   /// The current line. Its delimiter follows it in memory.
-  const KeyedLine& current() const { return current_; }
+  KeyedLine current() const {
+    return {lines_[next_ - 1], (order_->is_plain() ? lines_ : keys_)[next_ - 1]};
+  }
 
  private:
+  static constexpr std::size_t largest_batch = 64;
+
   bool next_batch();
   void refill();
 
@@ -36,10 +42,14 @@ class LineReader {
   std::size_t block_size_;
   Buffer buffer_;
   LineScanner scanner_;          ///< Over the whole lines in the buffer.
-  std::size_t next_ = 0;         ///< In its batch.
+  std::size_t scanned_ = 0;      ///< How many of its lines have been taken.
   std::string_view unfinished_;  ///< What follows those lines.
+  std::size_t batch_size_;
+  std::size_t count_ = 0;  ///< Of the lines in the batch.
+  std::size_t next_ = 0;
+  std::array<std::string_view, largest_batch> lines_;
+  std::array<std::string_view, largest_batch> keys_;
   std::vector<char> key_room_;
-  KeyedLine current_;
 };
 
 /// A copy of a line, to compare later ones with.

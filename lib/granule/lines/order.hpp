@@ -54,11 +54,8 @@ class Order {
 
   /// Compares whole sort keys, as memcmp does.
   int compare_keys(const KeyedLine& left, const KeyedLine& right) const {
-    std::uint64_t first = word_at(left.key, 0);
-    std::uint64_t second = word_at(right.key, 0);
-    if (first != second) return static_cast<int>(first > second) * 2 - 1;
-    int result = left.key.compare(right.key);
-    return result == 0 && is_cut(left.key) ? compare_rest(left.line, right.line) : result;
+    int result = compare_padded(left.key, right.key);
+    return is_cut(left.key) && result == 0 ? compare_rest(left.line, right.line) : result;
   }
 
   /// Negative if `left` is output before `right`, and 0 if that depends on their places.

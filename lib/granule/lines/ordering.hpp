@@ -39,6 +39,8 @@ struct Key {
   Position start;
   std::optional<Position> end;  ///< Without one, the key runs to the end of the line.
   Modifiers modifiers;
+
+  bool operator==(const Key&) const = default;
 };
 
 /// The key that `text` describes, as after -k: "2,2n" or "1.3b". Throws `std::invalid_argument`.

@@ -4,9 +4,24 @@
 #include <cstdint>
 #include <granule/lines/bytes.hpp>
 #include <span>
+#include <vector>
 
-/// The engine's inner loops, in the vector instructions that this processor has.
 namespace granule::lines {
+
+/// The engine's inner loops, in one set of vector instructions.
+struct InnerLoops {
+  /// Those that this processor can run, the fastest first.
+  static std::vector<InnerLoops> supported();
+  static const InnerLoops& fastest() {
+    static const InnerLoops loops = supported().front();
+    return loops;
+  }
+
+  /// Notes the place after each delimiter, up to a batch, and takes what it has scanned off `text`.
+  std::size_t (*find_line_starts)(std::string_view& text, char delimiter, const char** starts);
+  /// Sorts words that all differ. They and the `spare`, of their size, are followed by `padding`.
+  void (*sort_words)(std::span<std::uint64_t> words, std::uint64_t* spare);
+};
 
 /// Splits padded text, which ends with a delimiter, into lines, a batch at a time.
 class LineScanner {
@@ -19,7 +34,11 @@ class LineScanner {
   }
 
   /// Finds the next batch, and returns whether there is one.
-  bool advance();
+  bool advance() {
+    starts_[0] = starts_[size_];
+    size_ = InnerLoops::fastest().find_line_starts(unscanned_, delimiter_, &starts_[1]);
+    return size_ > 0;
+  }
   /// The number of lines in the batch.
   std::size_t size() const { return size_; }
   /// A line of the batch, without its delimiter.
@@ -34,7 +53,11 @@ class LineScanner {
   std::array<const char*, batch_size + 1> starts_;
 };
 
-/// Sorts words that all differ and are followed by `padding`.
-void sort_words(std::span<std::uint64_t> words);
+/// The number of delimiters in padded `text`.
+inline std::uint64_t count_lines(std::string_view text, char delimiter) {
+  std::uint64_t lines = 0;
+  for (LineScanner batch(text, delimiter); batch.advance();) lines += batch.size();
+  return lines;
+}
 
 }  // namespace granule::lines

@@ -18,8 +18,7 @@ SortedBlock::SortedBlock(Engine& engine, const std::function<void(const Sink&)>&
       }
       std::string_view piece = bytes.substr(done, mark_spacing);
       marks_.back().bytes += piece.size();
-      for (LineScanner batch(piece, delimiter_); batch.advance();)
-        marks_.back().lines += batch.size();
+      marks_.back().lines += count_lines(piece, delimiter_);
     }
   });
 }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <granule/files/replacement.hpp>
 #include <thread>
 
 #include "common/command.hpp"
 #include "common/progress.hpp"
 #include "common/small_file.hpp"
 #include "remote/commands.hpp"
+#include "remote/results.hpp"
 #include "remote/text.hpp"
 
 namespace app::remote {
@@ -43,29 +43,6 @@ Json await_end(Session& session, Json run, Clock::time_point deadline = Clock::t
   return run;
 }
 
-/// Saves what the run has left, and returns the paths.
-std::vector<std::string> save_results(Session& session, const Json& run, const fs::path& folder) {
-  fs::create_directories(folder);
-  std::vector<std::string> saved;
-  auto download = [&](const std::string& part, const std::string& name) {
-    if (!grid::is_file_name(name)) throw std::runtime_error("the manager has sent a bad file name");
-    session.insist([&, path = saved.emplace_back(folder / name)](grid::Client& manager) {
-      granule::files::Replacement file(path);
-      manager.stream({.path = path_of(run) + part},
-                     [&](std::string_view bytes) { file.file().write(bytes); });
-      file.commit();
-    });
-  };
-  std::string stem = "run-" + run["id"].dump();
-  save_file(saved.emplace_back(folder / (stem + ".pipeline.json")),
-            grid::to_text(run["pipeline"], 2) + "\n");
-  if (run["has_report"]) download("/report", stem + ".report.json");
-  if (run["has_preview"]) download("/preview", stem + ".preview.jpg");
-  for (const Json& file : run["files"])
-    download("/files/" + grid::escape(file["name"].get<std::string>()), file["name"]);
-  return saved;
-}
-
 /// With --json, a pipeline's problems are the answer as well as the error.
 Json post_pipeline(Session& session, const std::string& path, const std::string& pipeline) {
   try {
@@ -81,6 +58,7 @@ Json post_pipeline(Session& session, const std::string& path, const std::string&
 void submit(Session& session) {
   bool waits = false;
   bool only_checks = false;
+  bool may_replace = false;
   std::optional<std::string> folder;
   if (!session.parse(
           {"Usage: granule submit [OPTION...] PIPELINE.json\n"
@@ -88,6 +66,7 @@ void submit(Session& session) {
            {flag(0, "wait", "wait for its end and print its report; fail if it fails", waits),
             {'o', "output", "DIR", "wait, and then save its files in DIR",
              [&](const std::string& path) { folder = path; }},
+            flag(0, "force", "with -o, replace files that are in the way", may_replace),
             flag(0, "check", "only say whether it could run", only_checks)}})) {
     return;
   }
@@ -103,7 +82,7 @@ void submit(Session& session) {
   Json run = post_pipeline(session, "/api/runs", pipeline);
   if (!session.wants_json()) session.answer({}, run["id"].dump() + "\n");
   if (waits || folder) run = await_end(session, run);
-  if (folder) save_results(session, run, *folder);
+  if (folder) save_results(session, run, *folder, may_replace);
   session.answer(run, "");
   if (!is_over(run)) return;
   // One that was killed, or never ran, has left no results either.
@@ -177,16 +156,18 @@ void stop(Session& session) {
 
 void fetch(Session& session) {
   std::string folder = ".";
+  bool may_replace = false;
   if (!session.parse(
           {"Usage: granule fetch [OPTION...] [RUN]\n"
            "Saves the output files, report, pipeline and last picture of a run, by default\n"
            "the latest.",
            {{'o', "output", "DIR", "save them in DIR, not here",
-             [&](const std::string& path) { folder = path; }}}})) {
+             [&](const std::string& path) { folder = path; }},
+            flag(0, "force", "replace files that are in the way", may_replace)}})) {
     return;
   }
   Json run = session.get(session.run_path());
-  auto saved = save_results(session, run, folder);
+  auto saved = save_results(session, run, folder, may_replace);
   if (run["state"] != "done") fmt::print(stderr, "{}\n", run_headline(run));
   std::string text;
   for (const std::string& path : saved) text += as_line(path);

@@ -109,9 +109,15 @@ void DownloadRules::allow(std::string_view endpoint) {
   allowed.emplace_back(endpoint);
 }
 
-bool DownloadRules::permit(std::string_view address, int port) const {
+bool DownloadRules::permit(std::string_view address, int port, std::string_view source) const {
   Bytes bytes = parse(address);
-  if (scope_of(bytes) >= Scope::private_network) return true;
+  Scope scope = scope_of(bytes);
+  if (scope == Scope::internet) return true;
+  auto is_source = [&](const std::string& own) { return try_parse(source) == parse(own); };
+  if (scope == Scope::private_network &&
+      (!shared_sources || std::ranges::any_of(*shared_sources, is_source))) {
+    return true;
+  }
   return std::ranges::any_of(allowed, [&](const std::string& text) {
     Endpoint endpoint = parse_endpoint(text);
     return endpoint.address == bytes && (endpoint.port == 0 || endpoint.port == port);

@@ -2,6 +2,7 @@
 
 // The rules on addresses, as plain functions that touch no network.
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,11 +27,15 @@ Scope scope_of(std::string_view address);
 struct DownloadRules {
   /// Each is an address, with a port or without: "127.0.0.1", "127.0.0.1:8000", "[::1]:8000".
   std::vector<std::string> allowed;
+  /// If set, private networks are open only where this machine reaches them from one of these
+  /// addresses of its own.
+  std::optional<std::vector<std::string>> shared_sources = {};
 
   /// Adds to `allowed`. Throws `std::invalid_argument` if `endpoint` has none of those forms.
   void allow(std::string_view endpoint);
-  /// False for loopback and link-local addresses that are not allowed.
-  bool permit(std::string_view address, int port) const;
+  /// Whether a connection may lead to `address`, which this machine reaches from `source`. Loopback
+  /// and link-local addresses must be allowed.
+  bool permit(std::string_view address, int port, std::string_view source = {}) const;
 };
 
 }  // namespace app::grid

@@ -124,9 +124,8 @@ Json Client::ask(const Call& call) {
   return text.empty() ? Json() : parse_json(text);
 }
 
-std::string Client::local_address() const {
-  const char* address = transfer_->info<const char*>(CURLINFO_LOCAL_IP);
-  return address != nullptr ? address : "";
-}
+std::string Client::local_address() const { return transfer_->text(CURLINFO_LOCAL_IP); }
+
+std::string Client::remote_address() const { return transfer_->text(CURLINFO_PRIMARY_IP); }
 
 }  // namespace app::grid

@@ -79,6 +79,8 @@ class Client {
 
   /// This machine's address in the last call.
   std::string local_address() const;
+  /// The manager's.
+  std::string remote_address() const;
 
  private:
   Access access_;

@@ -15,6 +15,35 @@ using granule::files::in_quotes;
 
 constexpr std::chrono::seconds longest_stall{30};
 
+struct Numeric {
+  std::string address;
+  int port = 0;
+};
+
+/// With no address, if it is neither IPv4 nor IPv6.
+Numeric numeric(const sockaddr* address, socklen_t size) {
+  std::array<char, NI_MAXHOST> host{};
+  std::array<char, NI_MAXSERV> port{};
+  if (::getnameinfo(address, size, host.data(), host.size(), port.data(), port.size(),
+                    NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
+    return {};
+  }
+  std::string with_zone = host.data();
+  return {with_zone.substr(0, with_zone.find('%')), std::stoi(port.data())};
+}
+
+/// The address from which this machine would reach `target`, or "".
+std::string source_towards(const curl_sockaddr& target) {
+  // Connecting a datagram socket chooses a route, and sends nothing.
+  granule::files::File probe(::socket(target.family, SOCK_DGRAM | SOCK_CLOEXEC, 0), "a socket");
+  sockaddr_storage storage{};
+  auto* own = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t size = sizeof storage;
+  bool has_route = ::connect(probe.descriptor(), &target.addr, target.addrlen) == 0 &&
+                   ::getsockname(probe.descriptor(), own, &size) == 0;
+  return has_route ? numeric(own, size).address : "";
+}
+
 /// Judges the address that is about to be connected to, so that no name or redirect can hide it.
 struct Gate {
   const DownloadRules& rules;
@@ -22,15 +51,9 @@ struct Gate {
 
   static curl_socket_t open(void* self, curlsocktype /*purpose*/, curl_sockaddr* target) {
     auto& gate = *static_cast<Gate*>(self);
-    std::array<char, NI_MAXHOST> host{};
-    std::array<char, NI_MAXSERV> port{};
-    if (::getnameinfo(&target->addr, target->addrlen, host.data(), host.size(), port.data(),
-                      port.size(), NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
-      return CURL_SOCKET_BAD;
-    }
-    std::string_view with_zone = host.data();
-    std::string_view address = with_zone.substr(0, with_zone.find('%'));
-    if (!gate.rules.permit(address, std::stoi(port.data()))) {
+    auto [address, port] = numeric(&target->addr, target->addrlen);
+    if (address.empty()) return CURL_SOCKET_BAD;
+    if (!gate.rules.permit(address, port, source_towards(*target))) {
       gate.refused = address;
       return CURL_SOCKET_BAD;
     }
@@ -70,13 +93,19 @@ void download(const std::string& url, const DownloadRules& rules, const Sink& si
   transfer.set(CURLOPT_OPENSOCKETFUNCTION, &Gate::open);
   transfer.set(CURLOPT_OPENSOCKETDATA, &gate);
   CURLcode code = transfer.perform(sink, longest_stall, stop);
-  if (code == CURLE_OK) return;
-  std::string cause = transfer.explain(code);
+  // libcurl takes a redirect that leads nowhere for a success, and its page for the file.
+  long status = transfer.info<long>(CURLINFO_RESPONSE_CODE);
+  bool is_dead_end = code == CURLE_OK && status / 100 == 3;
+  if (code == CURLE_OK && !is_dead_end) return;
+  std::string cause = is_dead_end ? fmt::format("the server answers with status {}", status)
+                                  : transfer.explain(code);
   if (!gate.refused.empty() && transfer.info<long>(CURLINFO_OS_ERRNO) == 0 &&
       (code == CURLE_COULDNT_CONNECT || code == CURLE_FTP_CANT_GET_HOST)) {
-    cause = gate.refused +
-            " is a loopback or link-local address, which the machine's owner has not allowed with "
-            "--allow-download";
+    cause = fmt::format("{} is {}, which the machine's owner has not allowed with --allow-download",
+                        gate.refused,
+                        scope_of(gate.refused) == Scope::private_network
+                            ? "on another private network than the grid's"
+                            : "a loopback or link-local address");
   }
   throw std::runtime_error(fmt::format("cannot download {}: {}", in_quotes(url), cause));
 }

@@ -20,6 +20,8 @@ inline constexpr std::chrono::seconds longest_poll{20};
 inline constexpr std::size_t largest_body = std::size_t{4} << 20;
 inline constexpr std::size_t largest_log_line = 4096;
 inline constexpr std::size_t most_log_lines_in_a_status = 500;
+/// Of one run.
+inline constexpr std::size_t most_output_files = 100'000;
 
 /// The manager answers with the same, and with another name if a different key holds this one.
 struct Joining {

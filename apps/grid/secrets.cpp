@@ -68,10 +68,12 @@ std::string random_token() {
 
 void save_secret(const std::string& path, std::string_view secret) {
   std::string draft = path + ".new";
-  granule::files::File file(::creat(draft.c_str(), 0600), granule::files::in_quotes(path));
+  std::filesystem::remove(draft);  // One that exists would keep its mode.
+  granule::files::File file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
+                            granule::files::in_quotes(path));
   if (!file) granule::files::throw_system_error("write", file.label());
   file.write(secret);
-  ::fsync(file.descriptor());
+  if (::fsync(file.descriptor()) != 0) granule::files::throw_system_error("write", file.label());
   std::filesystem::rename(draft, path);
 }
 

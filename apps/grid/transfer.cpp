@@ -25,6 +25,10 @@ std::string Url::part(CURLUPart which) const {
 }
 
 Transfer::Transfer() {
+  static const CURLcode started = ::curl_global_init(CURL_GLOBAL_DEFAULT);
+  check(started);
+  multi_.reset(::curl_multi_init());
+  easy_.reset(::curl_easy_init());
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_PROXY, "");
   set(CURLOPT_ERRORBUFFER, error_.data());
@@ -72,7 +76,7 @@ CURLcode Transfer::perform(const Sink& sink, std::chrono::seconds patience,
                            const std::stop_token& stop) {
   sink_ = &sink;
   error_[0] = '\0';
-  ::curl_multi_add_handle(multi_.get(), easy_.get());
+  if (::curl_multi_add_handle(multi_.get(), easy_.get()) != CURLM_OK) check(CURLE_FAILED_INIT);
   CURLcode code = await_end(patience, stop);
   ::curl_multi_remove_handle(multi_.get(), easy_.get());
   if (sink_error_) std::rethrow_exception(std::exchange(sink_error_, nullptr));

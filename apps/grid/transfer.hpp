@@ -41,6 +41,11 @@ class Transfer {
     check(::curl_easy_getinfo(easy_.get(), which, &value));
     return value;
   }
+  /// The same for text, or "".
+  std::string text(CURLINFO which) const {
+    const char* value = info<const char*>(which);
+    return value != nullptr ? value : "";
+  }
 
   /// Gives up when nothing has moved for `patience`. Throws only what `sink` throws.
   CURLcode perform(const Sink& sink, std::chrono::seconds patience, const std::stop_token& stop);
@@ -52,8 +57,8 @@ class Transfer {
   static std::size_t receive(char* bytes, std::size_t, std::size_t count, void* self);
   CURLcode await_end(std::chrono::seconds patience, const std::stop_token& stop);
 
-  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{::curl_multi_init(), ::curl_multi_cleanup};
-  std::unique_ptr<CURL, void (*)(CURL*)> easy_{::curl_easy_init(), ::curl_easy_cleanup};
+  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{nullptr, ::curl_multi_cleanup};
+  std::unique_ptr<CURL, void (*)(CURL*)> easy_{nullptr, ::curl_easy_cleanup};
   std::array<char, CURL_ERROR_SIZE> error_{};
   const Sink* sink_ = nullptr;
   std::exception_ptr sink_error_;

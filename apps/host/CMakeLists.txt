@@ -21,8 +21,8 @@ target_link_libraries(granule_sandbox PRIVATE app_common PkgConfig::SECCOMP)
 
 add_library(app_host STATIC
   cache.cpp daemon.cpp descriptors.cpp gate.cpp journal.cpp machine.cpp manager.cpp mpi_job.cpp
-  network.cpp outputs.cpp preparation.cpp previews.cpp run.cpp sandbox.cpp settings.cpp
-  state_folder.cpp streams.cpp supervisor.cpp usage.cpp)
+  network.cpp outputs.cpp preparation.cpp previews.cpp run.cpp sandbox.cpp scratch.cpp
+  settings.cpp state_folder.cpp streams.cpp supervisor.cpp usage.cpp)
 target_link_libraries(app_host PUBLIC app_common app_grid)
 
 add_executable(granule_host main.cpp)

@@ -64,9 +64,8 @@ std::uint64_t Cache::make_room(std::uint64_t bytes, std::uint64_t written) const
     kept += entry.file_size();
     if (!in_use_.contains(entry.path())) unused.emplace(entry.last_write_time(), entry.path());
   }
-  constexpr std::uint64_t left_for_the_owner = 256 * mebibyte;
   const std::uint64_t disk = fs::space(folder_).available + kept + written;
-  const std::uint64_t most = std::min(capacity_, disk - std::min(disk, left_for_the_owner));
+  const std::uint64_t most = std::min(capacity_, disk - std::min(disk, disk_reserve));
   for (const auto& [time, path] : unused) {
     if (kept + bytes <= most) break;
     kept -= fs::file_size(path);

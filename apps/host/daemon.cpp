@@ -10,6 +10,7 @@
 #include "host/mpi_job.hpp"
 #include "host/network.hpp"
 #include "host/run.hpp"
+#include "host/scratch.hpp"
 #include "host/state_folder.hpp"
 
 namespace app::host {
@@ -121,7 +122,16 @@ class Daemon {
     const std::string body = grid::to_text(status);
     client_.ask({"POST", "/api/host/status", body, patience, stop});
     manager_.was_heard();
+    note_route();
     if (news) news->delivered(*status.run);
+  }
+
+  void note_route() {
+    const std::string local = client_.local_address();
+    const std::string remote = client_.remote_address();
+    if (local.empty() || remote.empty()) return;
+    const std::scoped_lock lock(mutex_);
+    downloads_ = kept_to_the_grid(settings_.downloads, local, remote, settings_.address);
   }
 
   /// "" means that the manager answers.
@@ -203,7 +213,9 @@ class Daemon {
     changed_.notify_all();
     if (!orders.run) return;
     journal_ = std::make_shared<Journal>(*orders.run, [this] { announce_news(); });
-    run = std::make_unique<Run>(settings_, manager_, machine_, *orders.run, journal_);
+    Settings settings = settings_;
+    settings.downloads = downloads_;
+    run = std::make_unique<Run>(std::move(settings), manager_, machine_, *orders.run, journal_);
   }
 
   const Settings& settings_;
@@ -224,6 +236,7 @@ class Daemon {
   std::condition_variable_any changed_;
   /// Only the status thread writes it.
   grid::Machine machine_ = describe_machine();
+  grid::DownloadRules downloads_{settings_.downloads.allowed, std::vector<std::string>()};
   std::shared_ptr<Journal> journal_;
   std::stop_source poll_;
   bool is_in_touch_ = false;
@@ -241,6 +254,8 @@ void run_daemon(Settings settings, const std::stop_token& stop) {
                     granule::files::in_quotes(settings.state)));
   }
   const Cache swept(settings.cache_folder(), settings.cache);
+  settings.allowance.scratch_folder = state.path() / "scratch";
+  remove_scratch(settings.allowance.scratch_folder);
   Daemon(settings, grid::kept_token(state.path() / "key")).serve(stop);
 }
 

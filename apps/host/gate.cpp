@@ -57,6 +57,20 @@ seccomp_notif_resp connection_to(const Address& address, const File& socket) {
   return {.error = -errno};
 }
 
+/// Open MPI has a setting for this, but with it mpirun listens on every port of the range.
+seccomp_notif_resp binding_to_an_mpi_port(sockaddr_in address, const File& socket) {
+  // From the top, since ranks look for theirs from the bottom.
+  for (int port = last_mpi_port; port >= first_mpi_port; --port) {
+    address.sin_port = htons(port);
+    if (::bind(socket.descriptor(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 ||
+        errno == EINVAL) {
+      return already_done;
+    }
+    if (errno != EADDRINUSE) break;
+  }
+  return {.error = -errno};
+}
+
 in_addr parse_ipv4(const std::string& text) {
   in_addr address{};
   if (::inet_pton(AF_INET, text.c_str(), &address) != 1)
@@ -120,13 +134,15 @@ Gate::Ruling Gate::make_socket(const seccomp_notif& request) const {
   return descriptor < 0 ? refusal : Ruling{.val = descriptor};
 }
 
-/// If the caller asks for every address, writes ours into its request.
+/// If the caller asks for every address, writes ours into its request. For any port, it gets one of
+/// MPI's.
 Gate::Ruling Gate::narrow_binding(const seccomp_notif& request) const {
   sockaddr_in wanted{};
   if (request.data.args[2] < sizeof wanted) return go_ahead;
   if (!copy(::process_vm_readv, request, 1, wanted)) return refusal;
   if (wanted.sin_family != AF_INET || wanted.sin_addr.s_addr != INADDR_ANY) return go_ahead;
   wanted.sin_addr = address_;
+  if (wanted.sin_port == 0) return binding_to_an_mpi_port(wanted, socket_in(request));
   return copy(::process_vm_writev, request, 1, wanted) ? go_ahead : refusal;
 }
 
@@ -149,8 +165,10 @@ Gate::Ruling Gate::connect_for(const seccomp_notif& request) const {
   if (!copy(::process_vm_readv, request, 1, wanted)) return refusal;
   const in_addr_t address = wanted.sin_addr.s_addr;
   if (wanted.sin_family == AF_INET) {
+    const int port = ntohs(wanted.sin_port);
     const bool is_allowed =
-        peers_.contains(address) || own_ports_.contains({address, wanted.sin_port});
+        (peers_.contains(address) && port >= first_mpi_port && port <= last_mpi_port) ||
+        own_ports_.contains({address, wanted.sin_port});
     return is_allowed ? connection_to(wanted, socket_in(request)) : refusal;
   }
 

@@ -11,11 +11,16 @@
 
 namespace app::host {
 
+/// The ports on which MPI listens for other hosts. Linux hands out none of them unasked.
+inline constexpr int first_mpi_port = 61000;
+inline constexpr int last_mpi_port = 64999;
+
 /// Rules on every attempt, by any process in a sandbox, to open a socket or a connection.
 ///
 /// While it is open, it holds MPI to one address. Left alone, Open MPI listens on every address,
 /// and tells its peers only the first that an interface has. And since other hosts can have MPI
-/// start any program, connections lead only to those hosts, or back into the sandbox.
+/// start any program, connections lead only to MPI's ports on those hosts, or back into the
+/// sandbox.
 class Gate {
  public:
   /// `hosts[rank]` is this one.

@@ -18,6 +18,8 @@ namespace {
 constexpr std::string_view mpi_settings = R"(
 oob_tcp_if_include = {0}
 btl_tcp_if_include = {0}
+btl_tcp_port_min_v4 = {1}
+btl_tcp_port_range_v4 = {2}
 oob_tcp_disable_ipv6_family = 1
 btl_tcp_disable_family = 6
 pml = ob1
@@ -81,7 +83,8 @@ void add_mpi_job(Contents& contents, const grid::RunOrder& order) {
 
   const std::string settings_file = "/granule/mpi.conf";
   contents.texts[settings_file] =
-      fmt::format(mpi_settings, interface_with(order.hosts[order.rank].address));
+      fmt::format(mpi_settings, interface_with(order.hosts[order.rank].address), first_mpi_port,
+                  last_mpi_port - first_mpi_port + 1);
   contents.environment = {{"OMPI_MCA_mca_base_param_files", settings_file},
                           {"PMIX_MCA_gds", "hash"},
                           // There is no /sys to explore, and hwloc's plugins are slow to load.

@@ -7,7 +7,6 @@
 #include <memory>
 #include <optional>
 
-#include "grid/address.hpp"
 #include "host/descriptors.hpp"
 
 namespace app::host {
@@ -51,6 +50,17 @@ std::string objection_to_peers(const std::string& own_address, const std::vector
     }
   }
   return "";
+}
+
+grid::DownloadRules kept_to_the_grid(grid::DownloadRules rules, const std::string& local,
+                                     const std::string& remote, const std::string& chosen) {
+  // A manager on this machine is on all of its networks.
+  if (local == remote || grid::scope_of(remote) == grid::Scope::loopback) return rules;
+  std::vector<std::string>& sources = rules.shared_sources.emplace();
+  // The way to a public manager may lead through a home network.
+  if (grid::scope_of(remote) != grid::Scope::internet) sources.push_back(local);
+  if (!chosen.empty()) sources.push_back(chosen);
+  return rules;
 }
 
 std::string interface_with(const std::string& address) {

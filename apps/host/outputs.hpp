@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <stop_token>
 
 #include "host/descriptors.hpp"
@@ -9,17 +10,17 @@
 namespace app::host {
 
 struct Output {
-  std::string name;
-  File file;
+  std::filesystem::path path;
   std::uint64_t size;
 };
 
-/// Opens the plain files in a finished run's `folder`, and logs the names of what else is there.
-/// Throws `Failure` if they are too many, or claim more than `most_bytes`.
-std::vector<Output> open_outputs(const File& folder, std::uint64_t most_bytes, Journal& journal);
+/// The plain files in a finished run's `folder`; it logs the names of what else is there. Throws
+/// `Failure` if they are more than `most_files`, or claim more than `most_bytes`.
+std::vector<Output> list_outputs(const File& folder, std::uint64_t most_bytes, Journal& journal,
+                                 std::size_t most_files = grid::most_output_files);
 
 /// The manager keeps only the files that the pipeline declares. Others are noted in the log.
-void upload(const Output& output, std::int64_t run, const Manager& manager, Journal& journal,
-            const std::stop_token& stop);
+void upload(const std::vector<Output>& outputs, std::int64_t run, const Manager& manager,
+            Journal& journal, const std::stop_token& stop);
 
 }  // namespace app::host

@@ -8,9 +8,9 @@
 
 namespace app::host {
 
-Run::Run(const Settings& settings, const Manager& manager, grid::Machine machine,
-         grid::RunOrder order, std::shared_ptr<Journal> journal)
-    : settings_(settings),
+Run::Run(Settings settings, const Manager& manager, grid::Machine machine, grid::RunOrder order,
+         std::shared_ptr<Journal> journal)
+    : settings_(std::move(settings)),
       manager_(manager),
       machine_(std::move(machine)),
       order_(std::move(order)),
@@ -66,8 +66,8 @@ void Run::take_part(const std::stop_token& stop) {
   }
 
   const File& folder = sandbox.handle(inside::outputs_handle);
-  for (const Output& output : open_outputs(folder, settings_.allowance.scratch, *journal_))
-    upload(output, order_.id, manager_, *journal_, stop);
+  upload(list_outputs(folder, sandbox.scratch().room(), *journal_), order_.id, manager_, *journal_,
+         stop);
   previews.flush(stop);
 }
 

@@ -15,7 +15,7 @@ namespace app::host {
 /// still runs, and waits until it has gone.
 class Run {
  public:
-  Run(const Settings& settings, const Manager& manager, grid::Machine machine, grid::RunOrder order,
+  Run(Settings settings, const Manager& manager, grid::Machine machine, grid::RunOrder order,
       std::shared_ptr<Journal> journal);
 
   /// Takes the step and the ticket from a later order. Returns false if that is for another run.
@@ -28,7 +28,7 @@ class Run {
   void take_part(const std::stop_token& stop);
   bool should_stop();
 
-  const Settings& settings_;
+  const Settings settings_;
   const Manager& manager_;
   const grid::Machine machine_;
   const grid::RunOrder order_;

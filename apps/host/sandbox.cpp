@@ -42,15 +42,21 @@ void append(Words& words, const Words& more) {
 /// The command line that confines some contents, and the descriptors that it reads.
 class Recipe {
  public:
-  Recipe(Contents contents, const Allowance& allowance) {
+  Recipe(Contents contents, const Allowance& allowance, std::string scratch) {
     for (const std::string& folder : allowance.folders) contents.files[folder] = folder;
     // When the machine runs out of memory, the run goes first.
     append(words, {"choom", "-n", "1000", "--"});
-    if (::geteuid() == 0) give_up_root(contents);
+    if (::geteuid() == 0) give_up_root(contents, scratch);
     append(words, {"bwrap", "--unshare-all", "--share-net", "--unshare-user", "--disable-userns",
                    "--uid", nobody, "--gid", nobody, "--hostname", contents.hostname,
                    "--new-session", "--as-pid-1"});
-    add_files(contents, allowance);
+    if (scratch.empty()) {
+      append(words,
+             {"--size", std::to_string(allowance.scratch_in_memory), "--tmpfs", inside::scratch});
+    } else {
+      append(words, {"--bind", scratch, inside::scratch});
+    }
+    add_files(contents);
     add_environment(contents, allowance);
     append(words, {"--", inside::agent, "init", std::to_string(allowance.memory),
                    std::to_string(allowance.processes)});
@@ -62,8 +68,9 @@ class Recipe {
 
  private:
   /// The user nobody may not get to the files, so root first mounts them where it can.
-  void give_up_root(Contents& contents) {
+  void give_up_root(Contents& contents, std::string& scratch) {
     append(words, {"bwrap", "--dev-bind", "/", "/", "--tmpfs", "/run"});
+    if (!scratch.empty()) append(words, {"--bind", std::exchange(scratch, "/run/tmp"), "/run/tmp"});
     for (int number = 0; auto& [inner, outer] : contents.files) {
       const std::string between = fmt::format("/run/{}", number++);
       append(words, {"--ro-bind", std::exchange(outer, between), between});
@@ -72,9 +79,8 @@ class Recipe {
                    "--clear-groups", "--"});
   }
 
-  void add_files(const Contents& contents, const Allowance& allowance) {
-    append(words, {"--proc", "/proc", "--dev", "/dev", "--size", std::to_string(allowance.scratch),
-                   "--tmpfs", inside::scratch, "--chdir", inside::scratch});
+  void add_files(const Contents& contents) {
+    append(words, {"--proc", "/proc", "--dev", "/dev", "--chdir", inside::scratch});
     for (const char* path : system_paths) append(words, {"--ro-bind-try", path, path});
     for (const auto& [inner, outer] : contents.files) append(words, {"--ro-bind", outer, inner});
     for (const auto& [path, text] : contents.texts) write(path, text);
@@ -141,7 +147,7 @@ pid_t spawn(Recipe recipe, const File& input, const File& output) {
 
 }  // namespace
 
-Sandbox::Sandbox(const Contents& contents, const Allowance& allowance) {
+Sandbox::Sandbox(const Contents& contents, const Allowance& allowance) : scratch_(allowance) {
   std::array<int, 2> ends{};
   checked(::pipe2(ends.data(), O_CLOEXEC), "create", "a pipe");
   log_ = File(ends[0], "the sandbox's log");
@@ -149,7 +155,7 @@ Sandbox::Sandbox(const Contents& contents, const Allowance& allowance) {
   {
     File theirs;
     std::tie(lifeline_, theirs) = socket_pair("the sandbox's lifeline");
-    process_ = spawn(Recipe(contents, allowance), theirs, log_inlet_);
+    process_ = spawn(Recipe(contents, allowance, scratch_.folder()), theirs, log_inlet_);
   }
   handles_ = receive_descriptors(lifeline_);
   if (handles_.size() == inside::handle_count) return;

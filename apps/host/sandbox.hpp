@@ -7,6 +7,7 @@
 
 #include "host/descriptors.hpp"
 #include "host/inside/layout.hpp"
+#include "host/scratch.hpp"
 #include "host/settings.hpp"
 
 namespace app::host {
@@ -39,6 +40,7 @@ class Sandbox {
   const File& lifeline() const { return lifeline_; }
   /// The outputs can still be read after `end`.
   const File& handle(inside::Handle which) const { return handles_[which]; }
+  const Scratch& scratch() const { return scratch_; }
 
   /// Call it often: a sandbox that nobody watches ends itself.
   void keep_alive() const;
@@ -46,6 +48,7 @@ class Sandbox {
   int end();
 
  private:
+  Scratch scratch_;
   File log_;
   File log_inlet_;
   File lifeline_;

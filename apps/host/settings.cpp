@@ -23,7 +23,6 @@ Settings default_settings() {
   const std::uint64_t memory = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
   return {.name = std::string(name.substr(0, name.find('.'))),
           .allowance = {.memory = memory / 2,
-                        .scratch = memory / 4,
                         .processes = 256 + 8 * std::thread::hardware_concurrency()}};
 }
 
@@ -46,7 +45,7 @@ CommandLine command_line(Settings& settings) {
       "Lends this machine to a grid's manager, and runs its stages confined.\n",
       {{0, "name", "NAME", "join under this name (default: the machine's)",
         [&](const std::string& name) { settings.name = name; }},
-       {0, "state", "DIR", "keep the host's key and its downloads here",
+       {0, "state", "DIR", "keep the host's key, downloads and runs' files here",
         [&](const std::string& folder) { settings.state = folder; }},
        {0, "address", "IPV4", "bind MPI to this (default: the one that reaches the manager)",
         [&](const std::string& address) {
@@ -55,14 +54,14 @@ CommandLine command_line(Settings& settings) {
         }},
        {0, "allow-public", "", "let MPI, which is not encrypted, use public addresses",
         [&](const std::string&) { settings.allow_public = true; }},
-       {0, "allow-download", "ADDRESS[:PORT]", "let downloads reach this local service",
+       {0, "allow-download", "ADDRESS[:PORT]", "let downloads reach this local or private service",
         [&](const std::string& endpoint) { settings.downloads.allow(endpoint); }},
        {0, "share", "DIR", "let runs read this folder, such as one with libraries",
         [&](const std::string& folder) { allowance.folders.push_back(shared_folder(folder)); }},
        size_option("memory", "limit a run's memory (default: half the machine's)", 128,
                    allowance.memory),
-       size_option("scratch", "limit a run's files (default: a quarter of the memory)", 1,
-                   allowance.scratch),
+       size_option("scratch", "keep a run's files in this much memory, not on the disk", 1,
+                   allowance.scratch_in_memory),
        {0, "processes", "N", "limit a run's processes and threads (default: 256, and 8 a core)",
         [&](const std::string& count) {
           allowance.processes = parse_integer("--processes", count, 32, 1 << 20);

@@ -11,11 +11,15 @@
 namespace app::host {
 
 inline constexpr std::uint64_t mebibyte = 1 << 20;
+/// Neither downloads nor a run's files may take a disk's last bytes.
+inline constexpr std::uint64_t disk_reserve = 256 * mebibyte;
 
 /// What a run may use. Sizes are in bytes.
 struct Allowance {
   std::uint64_t memory = 0;
-  std::uint64_t scratch = 0;
+  /// For its files; 0 puts them on the disk, in `scratch_folder`.
+  std::uint64_t scratch_in_memory = 0;
+  std::string scratch_folder;
   /// Threads count too.
   std::uint64_t processes = 0;
   /// Folders that it may read, besides the system's.

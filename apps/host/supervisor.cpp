@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/statvfs.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -22,8 +21,6 @@ constexpr std::chrono::milliseconds watch_period{100};
 constexpr std::chrono::seconds time_to_wind_up{10};
 /// For the host at fault to say so first.
 constexpr std::chrono::milliseconds time_to_confess{500};
-/// Each takes the kernel's memory, even when it is empty.
-constexpr std::uint64_t most_scratch_files = 100'000;
 
 }  // namespace
 
@@ -167,12 +164,7 @@ void Supervisor::check_limits() const {
                   fmt::format("the run passed the host's limit of {} MiB of memory",
                               allowance_.memory / mebibyte));
   }
-  struct statvfs scratch{};
-  ::fstatvfs(sandbox_.handle(inside::outputs_handle).descriptor(), &scratch);
-  if (scratch.f_files - scratch.f_ffree > most_scratch_files) {
-    throw Failure(grid::Fault::pipeline,
-                  fmt::format("the run passed the limit of {} files", most_scratch_files));
-  }
+  sandbox_.scratch().check(sandbox_.handle(inside::outputs_handle));
 }
 
 void Supervisor::conclude() {
@@ -197,7 +189,7 @@ void Supervisor::suspect_others(std::string symptom) {
 void Supervisor::fail_here(grid::Fault fault, const std::string& message) const {
   journal_.log(fmt::format(
       "this host allows a run {} MiB of memory, {} MiB of files and {} processes or threads",
-      allowance_.memory / mebibyte, allowance_.scratch / mebibyte, allowance_.processes));
+      allowance_.memory / mebibyte, sandbox_.scratch().room() / mebibyte, allowance_.processes));
   throw Failure(fault, message);
 }
 

@@ -11,7 +11,8 @@ target_link_libraries(app_http PUBLIC app_grid Boost::headers Threads::Threads P
 
 add_library(app_manager STATIC
   archive.cpp catalog.cpp code_server.cpp database.cpp door.cpp host_routes.cpp hosts.cpp live.cpp
-  local_hosts.cpp manifest.cpp pipeline.cpp placement.cpp run.cpp runs.cpp user_routes.cpp)
+  local_hosts.cpp manifest.cpp output_name.cpp pipeline.cpp placement.cpp run.cpp runs.cpp
+  user_routes.cpp)
 target_link_libraries(app_manager PUBLIC app_http PRIVATE app_console granule::measure SQLite::SQLite3)
 
 add_executable(granule_manager main.cpp)

@@ -7,6 +7,7 @@
 
 #include <granule/files/file.hpp>
 
+#include "grid/download.hpp"
 #include "manager/http.hpp"
 #include "manager/limits.hpp"
 
@@ -55,7 +56,6 @@ Json Archive::list(std::int64_t before) {
 }
 
 void Archive::remove(std::int64_t id) {
-  clear_files(id, true);
   database_.atomically([&] {
     database_.query("DELETE FROM logs WHERE run = ?", {id});
     database_.query("DELETE FROM runs WHERE id = ?", {id});
@@ -88,6 +88,17 @@ fs::path Archive::output(std::int64_t id, const std::string& name) const {
   return folder_ / std::to_string(id) / name;
 }
 
+std::map<std::string, std::uint64_t> Archive::outputs(std::int64_t id) const {
+  std::map<std::string, std::uint64_t> sizes;
+  std::error_code gone;
+  for (const auto& entry : fs::directory_iterator(output(id, ""), gone)) {
+    std::string name = entry.path().filename();
+    std::uint64_t size = entry.file_size(gone);
+    if (!gone && grid::is_file_name(name)) sizes.emplace(name, size);
+  }
+  return sizes;
+}
+
 void Archive::add_piece(std::int64_t id, const std::string& name, std::uint64_t offset,
                         std::uint64_t size, std::string_view piece) const {
   fs::path whole = output(id, name);
@@ -114,6 +125,7 @@ void Archive::add_piece(std::int64_t id, const std::string& name, std::uint64_t 
   // The host deletes its copy next.
   if (::fsync(file.descriptor()) != 0) granule::files::throw_system_error("write", file.label());
   fs::rename(draft, whole);
+  ::fsync(turn.descriptor());  // Not every file system can, for a folder.
 }
 
 void Archive::clear_files(std::int64_t id, bool all) const {

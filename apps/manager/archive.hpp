@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 
 #include "manager/run.hpp"
@@ -21,6 +22,7 @@ class Archive {
   std::vector<Run> load_open();
   /// The summaries of the latest runs with lower ids.
   Json list(std::int64_t before);
+  /// Removes the record and the log. See `clear_files`.
   void remove(std::int64_t id);
 
   /// `host` is "" for the manager's own lines. Only the latest of a long log are kept.
@@ -29,11 +31,13 @@ class Archive {
 
   /// Where that output file is, once it is whole.
   std::filesystem::path output(std::int64_t id, const std::string& name) const;
+  /// The names and sizes of those that are. Needs no database.
+  std::map<std::string, std::uint64_t> outputs(std::int64_t id) const;
   std::filesystem::path preview(std::int64_t id) const { return output(id, ".preview"); }
   /// Takes a piece of an output file of `size` bytes; a repeated one too. Needs no database.
   void add_piece(std::int64_t id, const std::string& name, std::uint64_t offset, std::uint64_t size,
                  std::string_view piece) const;
-  /// Removes the run's files: all, or those that are not whole.
+  /// Removes the run's files: all, or those that are not whole. Needs no database.
   void clear_files(std::int64_t id, bool all) const;
 
  private:

@@ -37,11 +37,11 @@ Caller identify(Manager& manager, const Request& request) {
   // The time that a comparison of digests takes tells nothing of the token.
   std::string digest = grid::sha256_of(request.token);
   Caller caller;
-  if (digest == grid::sha256_of(manager.user_token)) caller.role = Role::user;
-  if (digest == grid::sha256_of(manager.join_token)) caller.role = Role::joiner;
+  if (digest == manager.user_token_digest) caller.role = Role::user;
+  if (digest == manager.join_token_digest) caller.role = Role::joiner;
 
   std::scoped_lock lock(manager.mutex);
-  if (caller.role == Role::stranger) caller.host = manager.hosts.name_of(request.token);
+  if (caller.role == Role::stranger) caller.host = manager.hosts.name_of(digest);
   if (!caller.host.empty()) caller.role = Role::host;
   bool is_admitted = caller.role == Role::stranger
                          ? manager.strangers.admits(request.peer, Clock::now())

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <granule/files/file.hpp>
 
 #include "manager/routes.hpp"
 
@@ -65,8 +64,7 @@ Response put_piece(const Call& call) {
   {
     auto lock = call.lock();
     const Run& run = manager.runs.run_of(manager.hosts.at(call.host), call.run_id());
-    if (std::ranges::count(run.pipeline.outputs, name) == 0)
-      throw HttpError(403, "the pipeline has no output " + granule::files::in_quotes(name));
+    manager.runs.admit_file(run.id, name);
   }
   const Request& request = call.request;
   manager.archive.add_piece(call.run_id(), name, request.number("offset", 0),

@@ -64,14 +64,15 @@ Host& Hosts::at(const std::string& name) {
   return found->second;
 }
 
-std::string Hosts::name_of(const std::string& key) const {
-  auto found = names_by_key_digest_.find(grid::sha256_of(key));
+std::string Hosts::name_of(const std::string& key_digest) const {
+  auto found = names_by_key_digest_.find(key_digest);
   return found == names_by_key_digest_.end() ? "" : found->second;
 }
 
 std::string Hosts::join(const grid::Joining& joining) {
   if (joining.key.size() < 32) throw HttpError(400, "a key must have 32 characters or more");
-  if (std::string known = name_of(joining.key); !known.empty()) return known;
+  Host host{joining.name, grid::sha256_of(joining.key)};
+  if (std::string known = name_of(host.key_digest); !known.empty()) return known;
   if (!grid::is_file_name(joining.name)) {
     throw HttpError(
         400, "a host's name has 1 to 200 bytes, and no slash, control character or leading dot");
@@ -79,7 +80,6 @@ std::string Hosts::join(const grid::Joining& joining) {
   if (hosts_.size() >= limits::hosts)
     throw HttpError(409, fmt::format("the manager has its limit of {} hosts", limits::hosts));
 
-  Host host{joining.name, grid::sha256_of(joining.key)};
   for (int count = 2; hosts_.contains(host.name); ++count)
     host.name = fmt::format("{}-{}", joining.name, count);
   save(host);

@@ -41,8 +41,8 @@ class Hosts {
   const std::map<std::string, Host>& all() const { return hosts_; }
   /// Throws `HttpError` if there is none.
   Host& at(const std::string& name);
-  /// The name of the host that has this key, or "".
-  std::string name_of(const std::string& key) const;
+  /// The name of the host whose key has this SHA-256, or "".
+  std::string name_of(const std::string& key_digest) const;
 
   /// Returns the name that the host gets.
   std::string join(const grid::Joining& joining);

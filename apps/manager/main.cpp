@@ -154,9 +154,11 @@ void serve(const Settings& settings) {
   auto server = listen(settings, tls_file);
 
   grid::Access access{name_in_urls(settings), server->port(), "", certificate.pin};
-  access.token = manager.join_token = grid::kept_token(settings.state / "join-token");
+  access.token = grid::kept_token(settings.state / "join-token");
+  manager.join_token_digest = grid::sha256_of(access.token);
   manager.join_string = to_string(access);
-  access.token = manager.user_token = grid::publish_manager(settings.state, access);
+  access.token = grid::publish_manager(settings.state, access);
+  manager.user_token_digest = grid::sha256_of(access.token);
 
   LocalHosts local_hosts;
   for (int number = 1; number <= settings.local_hosts; ++number) {

@@ -50,8 +50,8 @@ struct Manager {
   }
 
   // These are set before the server starts, or have their own locks.
-  std::string user_token;
-  std::string join_token;
+  std::string user_token_digest;
+  std::string join_token_digest;
   std::string join_string;
   bool speaks_tls = false;
   CodeServer code_server;

@@ -8,6 +8,7 @@
 #include "grid/download.hpp"
 #include "manager/fields.hpp"
 #include "manager/limits.hpp"
+#include "manager/output_name.hpp"
 
 namespace app::manager {
 namespace {
@@ -142,7 +143,10 @@ class Reader {
   }
 
   void add_output(const std::string& name) {
-    if (std::ranges::count(pipeline_.outputs, name) > 0) Fields::refuse(name, "is written twice");
+    for (const std::string& other : pipeline_.outputs) {
+      if (OutputName(name).clashes_with(OutputName(other)))
+        Fields::refuse(name, "is written twice");
+    }
     pipeline_.outputs.push_back(name);
   }
 

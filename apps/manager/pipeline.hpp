@@ -30,7 +30,7 @@ struct Pipeline {
   int spares = 0;
   std::vector<PipelineStage> stages;
   std::string architecture;
-  /// The names of the files that it writes.
+  /// The names of the files that it writes: see `OutputName`.
   std::vector<std::string> outputs;
 
   /// A pipeline file that would run the same code on the same data.

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <granule/files/file.hpp>
 
 #include "common/small_file.hpp"
+#include "grid/download.hpp"
 #include "manager/http.hpp"
 #include "manager/limits.hpp"
+#include "manager/output_name.hpp"
 
 namespace app::manager {
 namespace {
@@ -17,10 +20,13 @@ Json essence_of(const Run& run) {
           run.is_asked_to_stop, run.is_troubled, run.outcome, run.report.is_null()};
 }
 
-/// Files of other names, such as numbered pictures, have vanished with the sandbox.
+/// Files of other names have vanished with the sandbox.
 void expect_outputs(Run& run, const Archive& archive, Instant now) {
+  const auto files = archive.outputs(run.id);
   for (const std::string& name : run.pipeline.outputs) {
-    if (exists(archive.output(run.id, name))) continue;
+    OutputName output(name);
+    if (std::ranges::any_of(files, [&](const auto& file) { return output.covers(file.first); }))
+      continue;
     return run.end(State::failed,
                    fmt::format("no stage has written {}, and files of other names are not kept",
                                granule::files::in_quotes(name)),
@@ -159,6 +165,17 @@ const Run& Runs::run_of(const Host& host, std::int64_t id) const {
   if (host.run != id || open_.at(id).run.outcome)
     throw HttpError(409, fmt::format("this host has no part in run {} now", id));
   return open_.at(id).run;
+}
+
+void Runs::admit_file(std::int64_t id, const std::string& name) {
+  Open& open = open_.at(id);
+  auto covers_it = [&](const std::string& output) { return OutputName(output).covers(name); };
+  if (!grid::is_file_name(name) || std::ranges::none_of(open.run.pipeline.outputs, covers_it))
+    throw HttpError(403, "the pipeline has no output " + granule::files::in_quotes(name));
+  if (open.files.size() >= grid::most_output_files && !open.files.contains(name))
+    throw HttpError(409,
+                    fmt::format("there are more than {} output files", grid::most_output_files));
+  open.files.insert(name);
 }
 
 void Runs::show(std::int64_t id, std::string jpeg) {

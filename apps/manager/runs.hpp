@@ -33,6 +33,9 @@ class Runs {
   /// Throws `HttpError` unless `host` works for that run now.
   const Run& run_of(const Host& host, std::int64_t id) const;
 
+  /// Notes that a host is sending this file. Throws `HttpError` unless the run may have it.
+  void admit_file(std::int64_t id, const std::string& name);
+
   void show(std::int64_t id, std::string jpeg);
   /// Null if the run is over, or has shown nothing.
   const Preview* preview(std::int64_t id) const;
@@ -43,6 +46,8 @@ class Runs {
     /// Tells whether the run has changed since it was saved.
     Json stored = {};
     Preview preview = {};
+    /// Those that have begun to arrive.
+    std::set<std::string> files = {};
   };
 
   void settle(Open& open, Instant now);

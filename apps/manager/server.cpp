@@ -146,7 +146,12 @@ class Conversation {
     if (parser_->get().method() == http::verb::head) return;
     send(response.body);
     std::vector<char> piece(file ? 256 << 10 : 0);
-    while (std::size_t count = file ? file.read(piece) : 0) send({piece.data(), count});
+    // The file may change meanwhile, and the head has promised its size.
+    for (std::uint64_t left = file ? size : 0; left > 0; left -= piece.size()) {
+      piece.resize(std::min<std::uint64_t>(piece.size(), left));
+      if (file.read(piece) < piece.size()) throw std::runtime_error("the file has shrunk");
+      send({piece.data(), piece.size()});
+    }
   }
 
   void send(std::string_view bytes) {

@@ -96,18 +96,19 @@ Pipeline examine(const Call& call, std::vector<Problem>& problems,
   return pipeline;
 }
 
-Json view_of(Manager& manager, std::int64_t id) {
+/// Lets go of `lock`, since the files may be many.
+Json view_of(Manager& manager, std::int64_t id, std::unique_lock<std::mutex>& lock) {
   Run run = manager.runs.find(id);
   Json view = run.summary();
   view["pipeline"] = run.pipeline.to_file();
   view["live"] = run.is_over() ? run.totals : run.live.view(run.pipeline, run.host_names(), false);
   view["has_preview"] =
       manager.runs.preview(id) != nullptr || fs::exists(manager.archive.preview(id));
+  lock.unlock();
   view["files"] = Json::array();
-  for (const std::string& name : run.pipeline.outputs) {
-    fs::path path = manager.archive.output(id, name);
-    if (fs::exists(path)) view["files"].push_back({{"name", name}, {"size", fs::file_size(path)}});
-  }
+  if (!run.is_over()) return view;
+  for (const auto& [name, size] : manager.archive.outputs(id))
+    view["files"].push_back({{"name", name}, {"size", size}});
   return view;
 }
 
@@ -131,7 +132,7 @@ Response submit_run(const Call& call) {
   if (!problems.empty()) return json_response(verdict_on(problems), 422);
   std::int64_t id = call.manager.runs.submit(std::move(pipeline), Clock::now());
   call.manager.wake_waiters();
-  return json_response(view_of(call.manager, id), 201);
+  return json_response(view_of(call.manager, id, lock), 201);
 }
 
 Response list_runs(const Call& call) {
@@ -141,7 +142,7 @@ Response list_runs(const Call& call) {
 
 Response show_run(const Call& call) {
   auto lock = call.lock();
-  return json_response(view_of(call.manager, call.run_id()));
+  return json_response(view_of(call.manager, call.run_id(), lock));
 }
 
 Response stop_run(const Call& call) {
@@ -149,7 +150,7 @@ Response stop_run(const Call& call) {
   auto lock = call.lock();
   call.manager.runs.stop(call.run_id(), by_force, Clock::now());
   call.manager.wake_waiters();
-  return json_response(view_of(call.manager, call.run_id()));
+  return json_response(view_of(call.manager, call.run_id(), lock));
 }
 
 Response remove_run(const Call& call) {
@@ -157,6 +158,9 @@ Response remove_run(const Call& call) {
   Run run = call.manager.runs.find(call.run_id());
   if (!run.is_over())
     throw HttpError(409, fmt::format("run {} is not over; stop it first", run.id));
+  lock.unlock();
+  call.manager.archive.clear_files(run.id, true);
+  lock.lock();
   call.manager.archive.remove(run.id);
   return no_content();
 }

@@ -8,7 +8,7 @@ struct EncodeOptions {
   std::string codec;
 
   void declare(granule::plugin::Parameters& parameters) {
-    parameters.add("file", file, "Its extension chooses the format");
+    parameters.add("file", file, "Its extension chooses the format; frame%04d.png makes pictures");
     parameters.add("codec", codec, "FFmpeg's video encoder, if not the format's usual one");
   }
 };

@@ -61,8 +61,10 @@ TEST_CASE("a download never names a local file") {
 TEST_CASE("a download that fails says why") {
   WebServer missing("HTTP/1.0 404 Not Found\r\n\r\n");
   WebServer cut("HTTP/1.0 200 OK\r\nContent-Length: 9\r\n\r\nhalf");
+  WebServer dead_end("HTTP/1.0 300 Multiple Choices\r\n\r\nchoose");
   WebServer silent("");
-  DownloadRules rules = allowing({&missing, &cut, &silent});
+  DownloadRules rules = allowing({&missing, &cut, &dead_end, &silent});
+  CHECK_THAT(fetched(dead_end.url(), rules), contains("status 300"));
   CHECK_THAT(fetched(missing.url(), rules), contains("404"));
   CHECK_THAT(fetched(cut.url(), rules), contains("5 bytes"));
 

@@ -34,6 +34,23 @@ TEST_CASE("a run cannot point MPI at the lender's local services") {
   }
 }
 
+TEST_CASE("downloads reach only the private networks that the grid is on") {
+  const auto reach = [](const char* local, const char* manager, const char* chosen) {
+    return kept_to_the_grid({}, local, manager, chosen).permit("192.168.1.1", 80, "192.168.1.5");
+  };
+  CHECK(reach("192.168.1.5", "192.168.7.2", ""));
+  CHECK(reach("127.0.0.1", "127.0.0.1", ""));
+  CHECK(reach("10.44.0.1", "10.44.0.1", ""));
+  CHECK_FALSE(reach("10.44.0.2", "10.44.0.1", ""));
+  CHECK_FALSE(reach("192.168.1.5", "203.0.113.7", ""));
+  CHECK(reach("192.168.1.5", "203.0.113.7", "192.168.1.5"));
+
+  auto rules = kept_to_the_grid({{"192.168.1.1:80"}}, "10.44.0.2", "10.44.0.1", "");
+  CHECK(rules.permit("192.168.1.1", 80, "192.168.1.5"));
+  CHECK(rules.permit("203.0.113.7", 80, "192.168.1.5"));
+  CHECK_FALSE(rules.permit("192.168.1.2", 80, ""));
+}
+
 TEST_CASE("orted gets two numbers from a ticket, and nothing else") {
   app::grid::RunOrder order{.rank = 1, .hosts = {{"a;b", "10.0.0.1"}, {"$c", "10.0.0.2"}}};
   Contents contents;

@@ -9,7 +9,7 @@ namespace {
 
 auto outputs_in(const test::Folder& folder) {
   app::host::Journal journal({}, [] {});
-  return open_outputs(granule::files::File::open(folder.path(), O_RDONLY), 100, journal);
+  return list_outputs(granule::files::File::open(folder.path(), O_RDONLY), 100, journal, 8);
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ TEST_CASE("only plain files with plain names are outputs") {
   folder.write("video.mkv", "frames");
   const auto outputs = outputs_in(folder);
   REQUIRE(outputs.size() == 1);
-  CHECK(outputs[0].name == "video.mkv");
+  CHECK(outputs[0].path.filename() == "video.mkv");
   CHECK(outputs[0].size == 6);
 }
 
@@ -38,6 +38,6 @@ TEST_CASE("holes and hard links count towards the size of the outputs") {
 
 TEST_CASE("the number of outputs is limited") {
   const test::Folder folder;
-  for (int number = 0; number <= 256; ++number) folder.write(std::to_string(number), "");
-  CHECK_THROWS_WITH(outputs_in(folder), test::contains("256"));
+  for (int number = 0; number <= 8; ++number) folder.write(std::to_string(number), "");
+  CHECK_THROWS_WITH(outputs_in(folder), test::contains("more than 8"));
 }

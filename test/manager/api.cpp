@@ -21,8 +21,8 @@ struct Served : Grid {
   explicit Served(bool with_tls = false)
       : pin(with_tls ? kept_certificate(state / "tls.pem").pin : ""),
         server("127.0.0.1", 0, with_tls ? state / "tls.pem" : "") {
-    manager->user_token = "user";
-    manager->join_token = "join";
+    manager->user_token_digest = app::grid::sha256_of("user");
+    manager->join_token_digest = app::grid::sha256_of("join");
     manager->speaks_tls = with_tls;
     server.start([this](const Request& request) { return admit(*manager, request); });
   }

@@ -22,7 +22,7 @@ void mutate(Json& json, std::mt19937& random) {
 }  // namespace
 
 TEST_CASE_METHOD(Grid, "no pipeline, manifest, status or path breaks the manager") {
-  manager->user_token = "user";
+  manager->user_token_digest = app::grid::sha256_of("user");
   join({"a", "b"});
   std::map<int, int> counts;
   auto call = [&](const char* method, const std::string& target, const std::string& token,

@@ -1,4 +1,5 @@
 #include "manager/fixture.hpp"
+#include "manager/output_name.hpp"
 #include "support/web_server.hpp"
 
 namespace test {
@@ -48,6 +49,21 @@ TEST_CASE_METHOD(Grid, "a stage that writes a file stays on one host") {
   serve(manifest);
   REQUIRE(problems_of(route({"count", "note", "save"})).empty());
   CHECK_FALSE(last_read.stages[1].order.movable);
+}
+
+TEST_CASE("an output's name may stand for numbered files") {
+  const OutputName frames("f%04d.png");
+  for (const char* file : {"f0001.png", "f123456.png", "f%04d.png"}) CHECK(frames.covers(file));
+  for (const char* file : {"f.png", "f1.jpg", "g1.png", "f1x.png", "f1/../2.png", "f", ""})
+    CHECK_FALSE(frames.covers(file));
+  CHECK(OutputName("100%%-%d").covers("100%-7"));
+  CHECK_FALSE(OutputName("%%d").covers("%7"));
+  CHECK_FALSE(OutputName("1%d1").covers("1"));
+  CHECK(OutputName("50%").covers("50%"));
+
+  for (const char* other : {"f%d.png", "f7.png", "f0%d.png"})
+    CHECK(OutputName(other).clashes_with(frames));
+  CHECK_FALSE(OutputName("g%d.png").clashes_with(frames));
 }
 
 TEST_CASE_METHOD(Grid, "stages that do not fit are refused from their manifests alone") {

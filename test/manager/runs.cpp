@@ -171,6 +171,18 @@ TEST_CASE_METHOD(Grid, "a run that has not left its output file is not done") {
   CHECK_THAT(message_of(id), contains("no stage has written 'frame%d.png'"));
 }
 
+TEST_CASE_METHOD(Grid, "numbered files are taken, up to a limit") {
+  join({"a"});
+  Json pipeline = route({"count", "save"});
+  pipeline["stages"][1]["parameters"]["file"] = "%d";
+  auto id = start(pipeline, {"a"});
+  for (std::size_t number = 1; number <= app::grid::most_output_files; ++number)
+    manager->runs.admit_file(id, std::to_string(number));
+  CHECK_NOTHROW(manager->runs.admit_file(id, "1"));
+  CHECK_THROWS_WITH(manager->runs.admit_file(id, "0"), contains("more than 100000"));
+  CHECK_THROWS_WITH(manager->runs.admit_file(id, "x"), contains("no output 'x'"));
+}
+
 TEST_CASE_METHOD(Grid, "a host that has done its part may restart while another sends its files") {
   join({"a", "b"});
   auto id = start(route({"count@a", "save@b"}), {"a", "b"});

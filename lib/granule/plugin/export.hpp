@@ -14,6 +14,7 @@
 
 namespace granule::plugin {
 
+/// Whether a stage may come last in a pipeline.
 enum class Ending : bool { needs_sink, may_end };
 
 /// Lets a stage that is no sink come last in a pipeline, where its output is dropped.

@@ -24,6 +24,7 @@ struct StageFile {
   bool movable = false;
 };
 
+/// How `assemble` sets up the stages.
 struct AssemblyOptions {
   /// The folder for output files.
   std::string outputs = ".";
@@ -31,8 +32,9 @@ struct AssemblyOptions {
   std::function<void(const StageError&)> witness = {};
 };
 
-/// Loads the stages for `engine::run`, and adds a sink if the last one `may_end`. Each is built
-/// only when a rank first needs it. Throws `StageError` unless they and their values all fit.
+/// Not collective. Loads the stages for `engine::run`, and adds a sink if the last one `may_end`.
+/// Each is built only when a rank first needs it. Throws `StageError` unless they and their values
+/// all fit.
 std::vector<stream::engine::Stage> assemble(std::span<const StageFile> files,
                                             const AssemblyOptions& options = {});
 

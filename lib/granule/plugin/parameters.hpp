@@ -17,24 +17,30 @@ struct InputFile {
   std::string path;
 };
 
-/// A file that the user names, the stage writes at `path`, and the manager keeps.
+/// A file that the user names, the stage writes at `path`, and the manager keeps. A name such as
+/// "frame%04d.png" stands for all the files that have a number in that place.
 struct OutputFile {
   std::string path;
 };
 
+/// A parameter's value. That of a file is its path.
 using Value = std::variant<bool, std::int64_t, double, std::string>;
+/// By the parameters' names.
 using Values = std::map<std::string, Value>;
 
 /// One thing that the user of a stage may set.
 struct Parameter {
+  /// As the manifest names them.
   enum class Type : std::uint8_t { integer, number, boolean, text, input, output };
 
   /// Both limits are allowed.
   Parameter& between(double least, double most) { return at_least(least).at_most(most); }
+  /// Refuses lower values.
   Parameter& at_least(double least) {
     min = least;
     return *this;
   }
+  /// Refuses higher values.
   Parameter& at_most(double most) {
     max = most;
     return *this;
@@ -48,12 +54,14 @@ struct Parameter {
   std::string name;
   std::string help;
   Type type;
+  /// Nothing if the user must give a value.
   std::optional<Value> default_value;
   /// Sets the stage's variable to a value of the right type.
   std::function<void(const Value&)> store;
   /// What that variable can hold, if it is a number.
   double lowest = 0;
   double highest = 0;
+  /// The author's limits.
   std::optional<double> min;
   std::optional<double> max;
 };

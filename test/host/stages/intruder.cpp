@@ -147,6 +147,7 @@ void commit(const Options& options) {
   if (deed == "fork") std::cout << "started " << start_children(100, 0) << " children\n";
   if (deed == "leave a child") start_children(1, 0);
   if (deed == "fill") fill_scratch();
+  if (deed == "write much") std::ofstream(options.file.path) << std::string(64 << 20, 'x');
   for (int file = 0; deed == "litter" && file < 110'000; ++file)
     std::ofstream(std::to_string(file)).close();
   if (deed == "flood") std::cout << std::string(1 << 20, 'x') + std::string(1 << 20, '\n');
@@ -156,6 +157,8 @@ void commit(const Options& options) {
   if (deed == "link") {
     std::filesystem::remove(options.file.path);
     std::filesystem::create_symlink(options.folder + "/secret", options.file.path);
+    std::filesystem::create_directories("locked/within");
+    std::filesystem::permissions("locked", std::filesystem::perms::none);
   }
 }
 

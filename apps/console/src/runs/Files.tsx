@@ -2,10 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { Download, File } from "lucide-react";
 import { call } from "../api/client";
 import { isOver, type Run } from "../api/types";
-import { bytes } from "../format";
+import { bytes, count } from "../format";
 import { save, saveJson } from "../save";
 import { Button } from "../ui/Button";
 import { Name } from "../ui/Name";
+
+const filesShown = 100;
 
 interface Props {
   name: string;
@@ -40,7 +42,7 @@ export function Files({ run }: { run: Run }) {
   return (
     <ul className="files padded">
       {!isOver(run) && <li className="soft">Output files arrive when the run ends.</li>}
-      {run.files.map(({ name, size }) => (
+      {run.files.slice(0, filesShown).map(({ name, size }) => (
         <Entry
           key={name}
           name={name}
@@ -48,6 +50,11 @@ export function Files({ run }: { run: Run }) {
           onSave={() => fetchAs(name, `files/${encodeURIComponent(name)}`)}
         />
       ))}
+      {run.files.length > filesShown && (
+        <li className="soft">
+          {`For all ${count(run.files.length)} files, use: granule fetch ${run.id}`}
+        </li>
+      )}
       {run.has_report && (
         <Entry name={report} note="For granule report" onSave={() => fetchAs(report, "report")} />
       )}

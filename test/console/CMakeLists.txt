@@ -25,4 +25,5 @@ if(NOT (CHROMIUM AND FFMPEG AND TARGET granule_manager AND TARGET granule_host A
 endif()
 granule_add_command_test(console
   ${package}/node_modules/.bin/jiti ${package}/test/main.ts $<TARGET_FILE:granule_command> ${CHROMIUM})
+add_dependencies(test_console test_stages)
 set_tests_properties(console PROPERTIES PROCESSORS 2)

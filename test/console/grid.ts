@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
@@ -39,6 +39,13 @@ export class Grid {
 
   bundled(name: string) {
     return readFileSync(join(dirname(this.granule), "../share/granule/stages", name));
+  }
+
+  /** Adds one of the stages that were built for test/plugin to the manager's code server. */
+  serve(stage: string) {
+    const built = join(dirname(this.granule), "../test/plugin/stages");
+    for (const name of [stage, `${stage}.json`])
+      copyFileSync(join(built, name), join(this.folder, "data", name));
   }
 
   async start() {

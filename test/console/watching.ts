@@ -1,4 +1,4 @@
-// When work moves and how much a run logs depend on timing, so these cases make up the answers.
+// The steps of a move and the length of a log depend on timing, so two cases make up the answers.
 import assert from "node:assert/strict";
 import type { Live, Run } from "../src/api/types";
 import type { Cases, Visitor } from "./visitor";
@@ -39,7 +39,26 @@ async function watch(user: Visitor, lines: number): Promise<Run> {
 }
 
 export const watching: Cases = {
-  async "work is seen to move to a spare"(user) {
+  async "a stage is seen to leave a crowded host for a spare"(user, grid) {
+    const slow = { url: "total.so", movable: true, parameters: { seconds: 0.02 } };
+    const stages = [
+      { url: "count.so", parameters: { to: 100_000 } },
+      { url: "unwrap.so" },
+      { ...slow, name: "first" },
+      { ...slow, name: "second" },
+      { url: "odd.so" },
+    ].map((stage) => ({ ...stage, host: "local1" }));
+    for (const { url } of stages) grid.serve(url);
+    await user.import({ spares: 1, stages });
+    await user.sees("Ready to start");
+    await user.button("Start").click();
+    await user.seesState("running");
+    await user.sees(/Went to local[23] at/);
+    await user.openTab("Moves");
+    await user.sees(/(first|second) moved from local1 to local[23]/);
+  },
+
+  async "each step of a move is drawn"(user) {
     const run = await watch(user, 0);
     await user.lane("local3").getByText("spare").waitFor();
     await user.field("second").getByText("Bottleneck").waitFor();

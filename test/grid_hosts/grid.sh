@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Starts and drives a grid on the hosts of test/support/hosts, with its manager on host0. It needs
-# $build, and $private, the folder of which each host has its own.
+# $build, and $private, the folder of which each host has its own. $run is the latest run, or else 1.
 : "${build:?}" "${private:?}"
 # shellcheck source=test/support/checks.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../support/checks.sh"
@@ -17,11 +17,11 @@ granule() { "$build/bin/granule" "$1" --state "$private/manager" "${@:2}"; }
 # Usage: asks JQ-CONDITION COMMAND... It pauses after a no, since asking takes a few processes.
 asks() {
   [[ $("${@:2}" 2>/dev/null | jq "$1") == true ]] && return
-  sleep 0.3
+  sleep 0.4
   return 1
 }
 
-latest_run() { granule status --json "$(granule status --json | jq '.[0].id')"; }
+latest_run() { granule status --json "${run-1}"; }
 run_is() { asks "$1" latest_run; }
 all_are_idle() { asks "map(select(.state == \"idle\")) | length == $1" granule hosts --json; }
 

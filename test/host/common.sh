@@ -35,8 +35,9 @@ start_manager() {
 # Evaluates a jq filter on a host, or on the last run.
 host() { api hosts | jq -r --arg name "$1" ".[] | select(.name == \$name) | $2"; }
 of_run() { api "runs/$run" | jq -r "$1"; }
-host_is() { [[ $(host "$1" .state) == "$2" ]]; }
-run_is() { [[ $(of_run .state) =~ ^($1)$ ]]; }
+# These two are polled, and jq is slow to start.
+host_is() { [[ $(api hosts) =~ \"name\":\"$1\"[^}]*\"state\":\"$2\" ]]; }
+run_is() { [[ $(api "runs/$run") =~ \"state\":\"($1)\" ]]; }
 logs() { api "runs/$run/logs" | jq -r '.[] | "\(.host): \(.text)"'; }
 has_logged() { [[ $(logs) == *"$1"* ]]; }
 

@@ -19,14 +19,12 @@ using granule::codec::is_plain;
 using test::round_trip;
 using namespace std::literals;
 
-// With internal linkage, Clang would ask for the bodies of the codec's probes.
+namespace {
+
 struct MaybeMarked {
   std::optional<int> mark;
   std::pair<int, int> range;
 };
-
-namespace {
-
 struct Point {
   double x;
   float weights[3];

@@ -77,11 +77,7 @@ struct Littered {
   Littered() = default;
   explicit Littered(int litter) : many(2) {
     for (Padded* padded : {&one, many.data(), &many.back()}) {
-#if __has_builtin(__builtin_clear_padding)
       std::memset(padded, litter, sizeof *padded);
-#else
-      std::memset(padded, 0, sizeof *padded);
-#endif
       padded->tag = 't';
       padded->number = 2;
     }

@@ -18,11 +18,12 @@ concept AlwaysLight =
 }  // namespace detail
 
 /// Appends `value` to a message. A writer that borrows may keep referring to `value`'s arrays.
-template <class T>
+/// With `tidy`, equal values give equal bytes: what they do not use, such as padding, is zero.
+template <class T, bool tidy = false>
 void encode(Writer& writer, const T& value) {
   static_assert(!detail::holds_bare_pointer<T>(),
                 "An address means nothing on another rank: send the value, or a std::span.");
-  detail::LightSaver<T> archive(writer);
+  detail::LightSaver<T, tidy> archive(writer);
   if constexpr (detail::AlwaysLight<T>) {
     archive.save_value(value, true);
   } else {

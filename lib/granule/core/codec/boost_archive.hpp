@@ -23,6 +23,8 @@ concept BoxedClass = Box<T> && !Standard<std::remove_cv_t<typename T::element_ty
 
 class BoostSaver : public boost::archive::detail::common_oarchive<BoostSaver> {
  public:
+  static constexpr bool is_tidy = true;
+
   explicit BoostSaver(Writer& writer)
       : common_oarchive(boost::archive::no_header), writer_(writer) {}
 

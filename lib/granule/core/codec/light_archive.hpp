@@ -57,12 +57,13 @@ struct LightArchive {
   auto get_library_version() const { return boost::archive::BOOST_ARCHIVE_VERSION(); }
 };
 
-template <class Root>
+template <class Root, bool tidy>
 class LightSaver : public LightArchive {
  public:
   using is_saving = boost::mpl::true_;
   using is_loading = boost::mpl::false_;
   using Fallback = void (*)(Writer&, const Root&);
+  static constexpr bool is_tidy = tidy;
 
   explicit LightSaver(Writer& writer) : writer_(writer) {}
 
@@ -85,6 +86,7 @@ class LightSaver : public LightArchive {
   LightSaver& operator<<(const boost::serialization::array_wrapper<T>& array) {
     if constexpr (is_plain<T>) {
       save_binary(array.address(), array.count() * sizeof(T));
+      tidy_up(*this, array.address(), array.count());
     } else {
       for (const T& element : std::span(array.address(), array.count())) *this << element;
     }

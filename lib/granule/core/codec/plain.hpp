@@ -3,6 +3,7 @@
 // Decides which types travel as their bytes, and keeps addresses out of them.
 
 #include <bit>
+#include <cstdlib>
 #include <granule/core/codec/serializable.hpp>
 #include <granule/core/codec/shapes.hpp>
 
@@ -19,16 +20,21 @@ concept WithoutPointerOrUnion = std::is_trivially_copyable_v<T> && requires {
       static_cast<void>(std::bit_cast<T>(std::array<unsigned char, sizeof(T)>{})), true)>;
 };
 
+// These probes never run. Clang wants their bodies all the same, for a type of internal linkage.
 struct AnyMember {
   template <class Member>
-  operator Member() const;
+  operator Member() const {
+    std::abort();
+  }
 };
 
 template <class Whole>
 struct PlainMember {
   template <class Member>
     requires(!std::is_same_v<Member, Whole> && plain<Member>())
-  operator Member() const;
+  operator Member() const {
+    std::abort();
+  }
 };
 
 inline constexpr std::size_t most_members = 128;
@@ -50,13 +56,17 @@ constexpr bool has_only_plain_members() {
 struct AnyLeaf {
   template <class Member>
     requires(!std::is_aggregate_v<Member>)
-  operator Member() const;
+  operator Member() const {
+    std::abort();
+  }
 };
 
 struct AddressLeaf {
   template <class Member>
     requires(std::is_pointer_v<Member> || View<Member>)
-  operator Member() const;
+  operator Member() const {
+    std::abort();
+  }
 };
 
 // GCC's bit_cast overlooks the pointers in a member array, so the members are walked as well.

@@ -4,7 +4,7 @@
 
 #include <boost/serialization/version.hpp>
 #include <granule/core/codec/bytes.hpp>
-#include <granule/core/codec/plain.hpp>
+#include <granule/core/codec/tidy.hpp>
 
 namespace granule::codec::detail {
 
@@ -19,6 +19,18 @@ auto& container_of(T& adaptor) {
     using T::c;
   };
   return adaptor.*&Access::c;
+}
+
+/// If the archive is tidy, clears the unused bytes of the plain values that it has just written.
+template <class Archive, class T>
+void tidy_up([[maybe_unused]] Archive& archive, [[maybe_unused]] const T* values,
+             [[maybe_unused]] std::size_t count) {
+  if constexpr (Archive::is_tidy && !uses_every_byte<T>()) {
+    auto* bytes = const_cast<std::byte*>(archive.writer().body().last(count * sizeof(T)).data());
+    for (std::size_t index = 0; index < count; ++index) {
+      detail::clear_unused(values[index], bytes + index * sizeof(T));
+    }
+  }
 }
 
 /// Writes a value that the receiver may have to construct.
@@ -37,8 +49,9 @@ void save_range(Archive& archive, const T& range, bool lasting) {
   auto count = static_cast<std::size_t>(std::ranges::distance(range));
   if constexpr (PlainRange<const T>) {
     // A vector<bool> may receive these, and has no array for a part to arrive in.
-    lasting = lasting && !std::is_same_v<ElementOf<T>, bool>;
+    lasting = lasting && !std::is_same_v<ElementOf<T>, bool> && !Archive::is_tidy;
     writer.write_array(std::ranges::data(range), count, sizeof(ElementOf<T>), lasting);
+    tidy_up(archive, std::ranges::data(range), count);
   } else {
     writer.put(std::uint64_t{count});
     std::size_t start = writer.body().size();
@@ -62,8 +75,9 @@ void save_standard(Archive& archive, const T& value, bool lasting) {
   auto save = [&](const auto& member) { save_element(archive, member, lasting); };
   if constexpr (is_plain<T>) {
     archive.writer().put(value);
+    tidy_up(archive, std::addressof(value), 1);
   } else if constexpr (is_plain<Owned<T>>) {
-    archive.writer().put(Owned<T>(value));  // A tuple of references travels as one of values.
+    save_standard(archive, Owned<T>(value), false);  // A tuple of references, as one of values.
   } else if constexpr (FixedArray<T>) {
     for (const auto& element : value) save(element);
   } else if constexpr (Tuple<T>) {

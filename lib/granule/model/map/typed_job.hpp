@@ -2,11 +2,11 @@
 
 // The few loops that must know a map's types: all that a caller's compiler has to instantiate.
 
+#include <granule/core/codec.hpp>
 #include <granule/core/per_rank.hpp>
 #include <granule/model/call.hpp>
 #include <granule/model/map/collector.hpp>
 #include <granule/model/map/job.hpp>
-#include <granule/model/map/tidy.hpp>
 
 namespace granule::mapping {
 
@@ -107,12 +107,12 @@ class TypedJob final : public Job {
 
   static void write_item(codec::Writer& items, const std::ranges::range_value_t<Items>& item) {
     if constexpr (codec::is_plain<Item>) {
-      encode_tidily<Item>(items, item);
+      codec::encode<Item, true>(items, item);
     } else {
       std::size_t start = items.body().size();
       std::uint64_t length = 0;
       items.put(length);
-      encode_tidily(items, item);
+      codec::encode<std::ranges::range_value_t<Items>, true>(items, item);
       length = items.body().size() - start - sizeof length;
       std::memcpy(const_cast<std::byte*>(&items.body()[start]), &length, sizeof length);
     }

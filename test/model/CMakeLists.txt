@@ -5,7 +5,10 @@ granule_add_test(model_huge SOURCES huge.cpp USES model RANKS 2)
 # TCP has other limits and another order of events than shared memory.
 granule_add_command_test(model.tcp env OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo
   ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4 $<TARGET_FILE:test_model>)
-set_tests_properties(model.tcp PROPERTIES PROCESSORS 4)
+# Below MPI_THREAD_MULTIPLE no thread takes letters for a rank that has left a failed meter.
+granule_add_command_test(model.single env GRANULE_TEST_THREAD_LEVEL=0
+  ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_model> *meter*)
+set_tests_properties(model.tcp model.single PROPERTIES PROCESSORS 4)
 
 add_executable(model_endings endings.cpp)
 target_link_libraries(model_endings PRIVATE granule::model)

@@ -75,6 +75,15 @@ TEST_CASE("the collectives leave out a dedicated host") {
       test::either_host());
 }
 
+TEST_CASE("a C array is reduced element by element, and comes back as a std::array") {
+  on_agents([](Agent& agent) {
+    const int counts[2][2] = {{1, 2}, {0, agent.index() == 0 ? 7 : 0}};
+    std::array<std::array<int, 2>, 2> sums{{{agent.count(), 2 * agent.count()}, {0, 7}}};
+    CHECK(agent.all_reduce(counts, std::plus{}) == sums);
+    CHECK(agent.all_gather(counts[1]).front() == std::array{0, 7});
+  });
+}
+
 TEST_CASE("a kernel may call Granule on its communicator, with a message of its own under way") {
   on_agents(
       [](Agent& agent) {

@@ -21,6 +21,17 @@ void leave_early(int leaver, bool after_a_run) {
   }
 }
 
+// The exception passes through the Environment, so the program exits with MPI still running.
+int exit_after_failed_meter() try {
+  granule::Environment mpi;
+  granule::Meter meter(MPI_COMM_WORLD);
+  if (mpi.rank() == 0) throw std::runtime_error("out of luck");
+  meter.agent().barrier();
+  return 0;
+} catch (const std::exception&) {
+  return 7;
+}
+
 // Rank 1 throws once the stuck rank is inside its item.
 void map_with_stuck_rank(int stuck, int thread_level) {
   int given = 0;
@@ -46,6 +57,7 @@ int main(int argc, char** argv) {
     leave_early(ending == "host-leaves" ? 0 : 2, ending == "agent-leaves");
     return 0;
   }
+  if (ending == "failed-meter") return exit_after_failed_meter();
   if (ending == "stuck-in-map") {
     bool is_threaded = std::string_view(argv[2]).ends_with("-threaded");
     map_with_stuck_rank(std::stoi(argv[2]), is_threaded ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);

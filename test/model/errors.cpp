@@ -1,5 +1,6 @@
 // The error rule: every rank throws, none hangs, and the next run works.
 
+#include <granule/core/thread_level.hpp>
 #include <random>
 
 #include "model/kernels.hpp"
@@ -126,6 +127,47 @@ TEST_CASE("the host may throw while it cuts or joins") {
   }
 }
 
+TEST_CASE("a throw reaches agents that call Granule on another communicator", "[real]") {
+  auto options = test::either_host();
+  bool is_agent = test::rank() > 0 || !options.dedicated_host;
+  MPI_Comm reversed = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, static_cast<int>(is_agent), -test::rank(), &reversed);
+  // The first round ends before any call on the communicator, and the others after some.
+  for (int round = 0; round < 12; ++round) {
+    auto kernel = [&](Agent& agent) {
+      for (int call = 0; call < round / 3; ++call) {
+        on_agents([](Agent& inner) { ring(inner, 20'000); }, {}, reversed);
+      }
+      if (agent.index() == round % agent.count()) throw Trouble();
+      granule::broadcast(reversed, numbers(0));
+    };
+    expect_trouble([&] { on_agents(kernel, options); });
+  }
+  MPI_Comm_free(&reversed);
+}
+
+TEST_CASE("an error from outside strands no agent that is making a communicator", "[real]") {
+  if (test::ranks() < 3) return;
+  // The host's error comes at about the time of the agents' first nested run, which splits.
+  struct FailingHost final : granule::Phases {
+    granule::Placement distribute(granule::Crew& /*crew*/) override {
+      granule::platform::sleep_for(delay);
+      throw Trouble();
+    }
+    granule::Placement receive(granule::Crew& /*crew*/) override { return {}; }
+    void compute(Agent& agent) override {
+      on_agents([](Agent& inner) { inner.barrier(); }, {.dedicated_host = true}, agent.comm());
+    }
+    void reply(granule::Crew& /*crew*/) override {}
+    void gather(granule::Crew& /*crew*/) override {}
+    double delay = 0;
+  } phases;
+  for (int round = 0; round < 20; ++round) {
+    phases.delay = round * 10e-6;
+    expect_trouble([&] { granule::run_phases(MPI_COMM_WORLD, phases, {.dedicated_host = true}); });
+  }
+}
+
 TEST_CASE("a value may throw in the middle of its journey") {
   for (bool on_save : {true, false}) {
     auto kernel = [&](Agent& agent) {
@@ -176,9 +218,32 @@ TEST_CASE("after a meter has failed, the ranks may meet in a raw MPI call", "[re
   bool late = GENERATE(false, true);
   auto metered = [&] {
     granule::Meter meter(MPI_COMM_WORLD);
-    if (late == (test::rank() == 0)) granule::platform::sleep_for(late ? 0.05 : 0.4);
+    if (late == (test::rank() == 0)) granule::platform::sleep_for(late ? 0.05 : 0.3);
     if (test::rank() == 0) throw Trouble();
     meter.agent().exchange(0, numbers(0));
+  };
+  CHECK_THROWS(metered());
+  MPI_Barrier(MPI_COMM_WORLD);
+  on_agents([](Agent& agent) { ring(agent, 20'000); });
+}
+
+TEST_CASE("a rank that has left a failed meter takes a large letter however late", "[real]") {
+  if (!granule::threads_may_call_mpi()) return;
+  auto metered = [&] {
+    granule::Meter meter(MPI_COMM_WORLD);
+    granule::Group& group = meter.agent().group();
+    if (test::rank() == 0) {
+      MPI_Barrier(MPI_COMM_WORLD);
+      throw Trouble();
+    }
+    // Inside one operation a rank does not look for news before it sends.
+    const std::vector<int> large = numbers(0);
+    group.overlap([&] {
+      MPI_Barrier(MPI_COMM_WORLD);
+      granule::platform::sleep_for(0.3);
+      group.post(0, large);
+      group.receive<int>(0);
+    });
   };
   CHECK_THROWS(metered());
   MPI_Barrier(MPI_COMM_WORLD);

@@ -89,7 +89,7 @@ TEST_CASE("communicators that come and go leak nothing", "[real]") {
 
 TEST_CASE("a rank that waits leaves its core free", "[real]") {
   if (test::ranks() != 3) return;
-  constexpr double seconds = 2;
+  constexpr double seconds = 1;
   std::clock_t start = std::clock();
   on_agents(
       [](Agent& agent) {

@@ -2,7 +2,7 @@ granule_add_module(core SIMULATED
   SOURCES
     codec/boost_archive.cpp codec/bytes.cpp codec/type_id.cpp
     post/complaint.cpp post/deadlock.cpp post/enclosing_call.cpp post/letter.cpp post/mailbox.cpp
-    post/recovery.cpp post/side_door.cpp post/transport.cpp
+    post/muster.cpp post/recovery.cpp post/side_door.cpp post/transport.cpp
     environment.cpp group.cpp memory.cpp messenger.cpp mpi.cpp office.cpp session.cpp
   PUBLIC Boost::serialization fmt::fmt Threads::Threads)
 

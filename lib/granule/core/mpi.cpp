@@ -2,6 +2,7 @@
 #include <granule/core/error.hpp>
 #include <granule/core/mpi.hpp>
 #include <granule/core/mpi_error.hpp>
+#include <numeric>
 #include <string>
 
 namespace granule {
@@ -41,6 +42,20 @@ int size_of(MPI_Comm comm) {
   int size = 0;
   check_mpi(MPI_Comm_size(comm, &size));
   return size;
+}
+
+std::vector<int> ranks_in(MPI_Comm comm, MPI_Comm other) {
+  std::vector<int> ranks(size_of(comm));
+  std::iota(ranks.begin(), ranks.end(), 0);
+  std::vector<int> translated(ranks.size());
+  MPI_Group from = MPI_GROUP_NULL;
+  MPI_Group to = MPI_GROUP_NULL;
+  check_mpi(MPI_Comm_group(comm, &from));
+  check_mpi(MPI_Comm_group(other, &to));
+  check_mpi(MPI_Group_translate_ranks(from, size_of(comm), ranks.data(), to, translated.data()));
+  check_mpi(MPI_Group_free(&from));
+  check_mpi(MPI_Group_free(&to));
+  return translated;
 }
 
 int largest_tag() {

@@ -1,11 +1,17 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <granule/core/office.hpp>
+#include <granule/core/post/enclosing_call.hpp>
+#include <granule/core/thread_level.hpp>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 namespace granule {
 namespace {
+
+constexpr double spreading_time = 0.25;  // Seconds.
 
 // Attribute callbacks are called from C, so no exception may leave them.
 template <class Action>
@@ -42,6 +48,13 @@ class Doors {
     offices_.push_back(door.office);
   }
 
+  void stop_lingering() {
+    std::scoped_lock lock(mutex_);
+    for (const auto& entry : offices_) {
+      if (auto office = entry.lock()) office->stop_lingering();
+    }
+  }
+
  private:
   Doors() {
     check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, &key_, nullptr));
@@ -62,6 +75,7 @@ class Doors {
 
   // Only the world's office may wait for all its ranks: some may have freed another's communicator.
   void close_all() {
+    stop_lingering();
     const Door* world = platform::simulated() ? nullptr : find(MPI_COMM_WORLD);
     for (const auto& entry : offices_) {
       auto office = entry.lock();
@@ -90,7 +104,14 @@ MPI_Comm duplicate_of(MPI_Comm comm) {
 
 Door Office::door_of(MPI_Comm comm) {
   expect_usable(comm);
-  if (const Door* known = Doors::instance().find(comm)) return *known;
+  const Door* known = Doors::instance().find(comm);
+  std::shared_ptr<const post::Mailbox> own;
+  if (known != nullptr) own = {known->office, &known->office->mailbox_};
+  post::EnclosingCall::muster_before_call(comm, own);
+  if (known != nullptr) {
+    known->office->stop_lingering();
+    return *known;
+  }
   Door door{std::make_shared<Office>(duplicate_of(comm))};
   Doors::instance().hang(comm, door);
   return door;
@@ -115,7 +136,9 @@ void Office::leave(int depth) {
 MPI_Comm Office::lend(const Door& door, MPI_Comm comm, Group& group, int skipped) {
   std::pair key(door.first, skipped);
   if (auto known = lent_.find(key); known != lent_.end()) return known->second;
-  group.barrier();  // Splitting cannot be interrupted, so all must be on their way to it.
+  std::vector<int> members(group.size());
+  std::iota(members.begin(), members.end(), door.first);
+  mailbox_.muster(members, group.lane().collective());  // Splitting cannot be interrupted.
   MPI_Comm part = MPI_COMM_NULL;
   check_mpi(MPI_Comm_split(comm, group.rank() < skipped ? MPI_UNDEFINED : 0, 0, &part));
   if (part != MPI_COMM_NULL)
@@ -178,7 +201,20 @@ std::exception_ptr Office::settle() {
 }
 
 void Office::linger() noexcept {
-  as_mpi_status([&] { mailbox_.linger(); });  // If MPI is broken, the next call will say so.
+  // A simulated wait cannot wake to look at the clock.
+  if (platform::simulated() || mailbox_.size() == 1) return;
+  // If MPI is broken, the next call will say so.
+  as_mpi_status([&] {
+    if (!threads_may_call_mpi()) {
+      double end = platform::now() + spreading_time;
+      return mailbox_.linger_until([&] { return platform::now() > end; });
+    }
+    // A program may exit without MPI_Finalize, and MPI then takes itself apart.
+    [[maybe_unused]] static int hooked = std::atexit([] { Doors::instance().stop_lingering(); });
+    porter_ = std::jthread([this](const std::stop_token& stop) {
+      as_mpi_status([&] { mailbox_.linger_until([&] { return stop.stop_requested(); }); });
+    });
+  });
 }
 
 // Returns whether all ranks are finalizing. If not, the call that they are in has failed.
@@ -196,7 +232,8 @@ bool Office::see_off() {
 
 void Office::close(bool finalizing) {
   if (!is_open()) return;
-  mailbox_.set_error_timeout(Seconds::max());
+  stop_lingering();
+  mailbox_.set_error_timeout(post::without_abort);
   if (depths_.any()) conclude_quietly(outermost());
   if (mailbox_.failure()) settle();
   while (finalizing && !see_off()) settle();

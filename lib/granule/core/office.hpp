@@ -6,6 +6,7 @@
 #include <granule/core/group.hpp>
 #include <granule/core/post/mailbox.hpp>
 #include <map>
+#include <thread>
 
 namespace granule {
 
@@ -13,7 +14,7 @@ namespace granule {
 /// freed or MPI ends: a private duplicate, its mailbox, and the calls that are open.
 class Office {
  public:
-  /// Collective, the first time.
+  /// Collective, the first time, and inside a kernel that runs on another communicator.
   static Door door_of(MPI_Comm comm);
 
   explicit Office(MPI_Comm duplicate) : duplicate_(duplicate), mailbox_(duplicate) {}
@@ -41,8 +42,11 @@ class Office {
 
   /// Collective, after a failure. Makes the office usable again, and returns the failure.
   std::exception_ptr settle();
-  /// After a failure that will be settled later. Frees the ranks that are sending to this one.
+  /// After a failure that will be settled later. Frees the ranks that send to this one meanwhile:
+  /// with a thread, if MPI allows one, and otherwise for as long as the notice may take to spread.
   void linger() noexcept;
+  /// Ends that thread, if there is one.
+  void stop_lingering() { porter_ = {}; }
   /// Collective. Ends what is still open, and frees the communicators. With `finalizing`, it first
   /// waits for all ranks, and fails the calls that they make without this one.
   void close(bool finalizing = false);
@@ -59,6 +63,7 @@ class Office {
   std::bitset<post::Lane::depths> depths_;
   /// By the first rank of the parent, and the ranks skipped.
   std::map<std::pair<int, int>, MPI_Comm> lent_;
+  std::jthread porter_;
 };
 
 }  // namespace granule

@@ -15,7 +15,7 @@ Session::Session(MPI_Comm comm, Seconds error_timeout)
   if (office.open_calls() == 0) {
     if (door_.lent) throw Error("an agent's communicator is valid only during its run");
     if (mailbox().failure()) {
-      mailbox().set_error_timeout(Seconds::max());
+      mailbox().set_error_timeout(post::without_abort);
       office.settle();
     }
     mailbox().set_error_timeout(error_timeout);
@@ -25,15 +25,16 @@ Session::Session(MPI_Comm comm, Seconds error_timeout)
 
 Session::~Session() {
   if (!open_) return;
-  if (door_.office->is_open()) {
+  Office& office = *door_.office;
+  if (office.is_open()) {
     if (std::uncaught_exceptions() > exceptions_at_start_) {
       mailbox().fail(std::make_exception_ptr(Error("an exception left the scope of a Meter")));
     } else if (is_outermost()) {
-      door_.office->conclude_quietly(depth_);
+      office.conclude_quietly(depth_);
     }
-    if (is_outermost() && mailbox().failure()) door_.office->linger();
   }
   leave();
+  if (office.is_open() && office.open_calls() == 0 && mailbox().failure()) office.linger();
 }
 
 MPI_Comm Session::lend_communicator(int skipped) {

@@ -31,10 +31,10 @@ void DeadlockWatch::send_probe(const Vigil& vigil, std::uint64_t first_vigil,
   // A probe sent while closing could outlive the call.
   if (is_closing()) return;
   if (transport_.detached_count() >= most_unanswered) return;
-  codec::Writer& writer = transport_.draft(false);
+  codec::Writer writer;
   writer.put(Probe{first_vigil, transport_.peer(vigil.peer).arrived, vigil.lane});
   writer.write(path.data(), path.size_bytes());
-  transport_.signal(vigil.peer, Purpose::probe);
+  transport_.signal(vigil.peer, Purpose::probe, writer.body());
 }
 
 void DeadlockWatch::hear(Letter& probe, const Vigil* vigil) {

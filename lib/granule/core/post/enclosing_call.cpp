@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <granule/core/post/enclosing_call.hpp>
 #include <utility>
 
@@ -37,6 +38,31 @@ bool EnclosingCall::is_in_pipeline_on(const Mailbox& mailbox) {
     if (call->kind_ == Kind::pipeline && &call->mailbox_ == &mailbox) return true;
   }
   return false;
+}
+
+// Translating ranks may take quadratic time, so it is done once in each kernel.
+const std::vector<int>& EnclosingCall::members_of(MPI_Comm comm,
+                                                  const std::shared_ptr<const Mailbox>& own) {
+  std::erase_if(rosters_, [](const Roster& roster) { return roster.mailbox.expired(); });
+  for (const Roster& roster : rosters_) {
+    if (roster.mailbox.lock() == own) return roster.members;
+  }
+  std::vector<int> members = ranks_in(comm, mailbox_.comm());
+  if (std::ranges::count(members, MPI_UNDEFINED) > 0) members.clear();
+  return rosters_.emplace_back(Roster{own, std::move(members)}).members;
+}
+
+void EnclosingCall::muster_before_call(MPI_Comm comm, const std::shared_ptr<const Mailbox>& own) {
+  if (platform::simulated() || innermost_call() == nullptr || size_of(comm) == 1) return;
+  for (EnclosingCall* call = innermost_call(); call != nullptr; call = call->outer_) {
+    if (call->kind_ == Kind::pipeline) return;
+  }
+  for (EnclosingCall* call = innermost_call(); call != nullptr; call = call->outer_) {
+    if (&call->mailbox_ == own.get()) return;
+    const std::vector<int>& members = call->members_of(comm, own);
+    if (!members.empty())
+      return call->mailbox_.muster(members, Lane(0, Traffic::user).collective());
+  }
 }
 
 }  // namespace granule::post

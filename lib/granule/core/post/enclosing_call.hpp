@@ -22,10 +22,24 @@ class EnclosingCall {
   static void throw_if_failed();
   static bool is_in_pipeline_on(const Mailbox& mailbox);
 
+  /// Collective over `comm`, before a call on it. Inside a kernel, it musters the ranks of `comm`
+  /// on the run's mailbox, so that none is left waiting for one that has thrown. `own` is the
+  /// mailbox of `comm`, if it has one yet.
+  static void muster_before_call(MPI_Comm comm, const std::shared_ptr<const Mailbox>& own);
+
  private:
+  /// The ranks of another mailbox as this call's numbers them, or none if some are strangers.
+  struct Roster {
+    std::weak_ptr<const Mailbox> mailbox;
+    std::vector<int> members;
+  };
+
+  const std::vector<int>& members_of(MPI_Comm comm, const std::shared_ptr<const Mailbox>& own);
+
   Mailbox& mailbox_;
   Kind kind_;
   EnclosingCall* outer_ = nullptr;
+  std::vector<Roster> rosters_;
 };
 
 }  // namespace granule::post

@@ -15,6 +15,9 @@ enum class Purpose : std::uint8_t {
   barrier,
   all_to_all,
   // The rest are signals, which mailboxes send each other and no caller sees.
+  report,
+  go,
+  refusal,
   probe,
   notice,
   ready,
@@ -66,7 +69,9 @@ struct Label {
   std::uint8_t epoch = 0;
   bool has_parts = false;
 
-  bool is_signal() const { return purpose >= Purpose::probe; }
+  bool is_signal() const { return purpose >= Purpose::report; }
+  /// Whether a rank may wait for it while all is well, so that a probe must reckon with it.
+  bool is_counted() const { return purpose < Purpose::probe; }
   bool is_in(Lane wanted) const { return lane == wanted && !is_signal(); }
 };
 

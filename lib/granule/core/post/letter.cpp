@@ -80,6 +80,18 @@ std::size_t Parts::next_part_size() const {
 
 void Parts::fetch_part(void* into) { manifest_.fetch_next(static_cast<std::byte*>(into)); }
 
+std::unique_ptr<std::byte[]> Parts::take_part() {
+  if (manifest_.prefetched.empty()) {
+    auto part = allocate_bytes(next_part_size());
+    fetch_part(part.get());
+    return part;
+  }
+  manifest_.prefetched.front().await();
+  auto part = std::move(manifest_.prefetched.front().data);
+  manifest_.prefetched.pop_front();
+  return part;
+}
+
 std::size_t Parts::unfetched_size() const {
   return std::reduce(manifest_.sizes.begin(), manifest_.sizes.end());
 }
@@ -109,8 +121,7 @@ void Letter::keep() {
 
 void Letter::fetch_body() {
   std::size_t size = parts_->next_part_size();
-  storage_ = allocate_bytes(size);
-  parts_->fetch_part(storage_.get());
+  storage_ = parts_->take_part();
   body_ = {storage_.get(), size};
   parts_size_ -= size;
   body_apart_ = false;

@@ -50,6 +50,9 @@ class Parts final : public codec::PartSource {
   std::size_t next_part_size() const override;
   void fetch_part(void* into) override;
 
+  /// The next part, in memory of its own. One that was prefetched is not copied again.
+  std::unique_ptr<std::byte[]> take_part();
+
   /// The bytes that the sender still holds.
   std::size_t unfetched_size() const;
   /// Fetches all parts before they are read, which frees the sender at the price of a copy.

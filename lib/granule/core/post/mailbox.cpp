@@ -13,7 +13,7 @@ namespace {
 constexpr double poll_interval = 1e-3;
 
 // Over TCP, a notice that came long ago may need several polls to surface. Its rank may have left
-// its meter by now, and would never take a large letter.
+// its meter by now, and without a thread would never take a large letter.
 constexpr double long_absence = 0.1;
 constexpr int polls_after_absence = 16;
 
@@ -119,6 +119,41 @@ std::optional<Letter> Mailbox::try_receive(Lane lane, platform::Wait* wait) {
   return std::nullopt;
 }
 
+void Mailbox::await_signal(int from, Lane lane, FunctionRef<bool()> has_come) {
+  Vigil vigil = watch_.begin(from, lane);
+  for (platform::Wait wait(transport_.bytes_in_flight()); !has_come();) {
+    watch_.keep(vigil, wait.waited());
+    absorb_overdue(wait.waited());
+    if (auto letter = transport_.poll(wait)) file(std::move(*letter), &vigil);
+  }
+}
+
+void Mailbox::muster(std::span<const int> members, Lane lane) {
+  throw_if_failed();
+  bool leads = rank() == members.front();
+  auto may_go = [&] { return muster_.answer() == Muster::Answer::go; };
+  std::exception_ptr error;
+  try {
+    if (leads) {
+      for (int other : members.subspan(1)) {
+        await_signal(other, lane, [&] { return muster_.has_reported(other); });
+      }
+      muster_.let_go(members.subspan(1));
+    } else {
+      muster_.report_to(members.front());
+      await_signal(members.front(), lane, may_go);  // After a refusal, a notice ends this.
+    }
+    transport_.detached_count();
+    return;
+  } catch (...) {
+    error = std::current_exception();
+  }
+  fail(error);
+  recovery_.drop_letters_until(error_timeout_,
+                               [&] { return leads || muster_.answer() != Muster::Answer::none; });
+  if (leads || !may_go()) std::rethrow_exception(error);
+}
+
 void Mailbox::file(Letter letter, const Vigil* vigil) {
   if (letter.label().purpose == Purpose::probe) return watch_.hear(letter, vigil);
   if (letter.label().is_signal()) {
@@ -187,12 +222,12 @@ void Mailbox::fail(const std::exception_ptr& error) {
 
 void Mailbox::fail_and_finish(const std::exception_ptr& error, std::size_t count) {
   fail(error);
-  recovery_.finish_awaited(count, error_timeout_);
+  recovery_.drop_letters_until(error_timeout_, [&] { return transport_.awaited_down_to(count); });
 }
 
-void Mailbox::linger() {
+void Mailbox::linger_until(FunctionRef<bool()> done) {
   fail(failure());
-  recovery_.linger();
+  recovery_.drop_letters_until(Seconds::max(), done);
 }
 
 std::exception_ptr Mailbox::settle() {

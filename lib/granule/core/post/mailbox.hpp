@@ -14,8 +14,12 @@ class Mailbox {
  public:
   /// Uses every tag of `comm` from `first_tag` on.
   explicit Mailbox(MPI_Comm comm, int first_tag = 0)
-      : transport_(comm, first_tag), recovery_(transport_), watch_(transport_) {}
+      : transport_(comm, first_tag),
+        muster_(transport_),
+        recovery_(transport_, muster_),
+        watch_(transport_) {}
 
+  MPI_Comm comm() const { return transport_.comm(); }
   int rank() const { return transport_.rank(); }
   int size() const { return transport_.size(); }
   Ledger& ledger() { return ledger_; }
@@ -51,6 +55,10 @@ class Mailbox {
     if (ledger_.started >= next_poll_ || recovery_.failure()) poll_and_reschedule();
   }
 
+  /// Collective over `members`. All of them return, or all throw: see `Muster`. A failure may be
+  /// known by the time that it returns. `lane` tells the deadlock watch what kind of wait this is.
+  void muster(std::span<const int> members, Lane lane);
+
   /// Letters that this rank sent at a depth of nesting, less those that it received.
   std::int64_t& balance(int depth) { return balances_[depth]; }
   /// Collective, when the balances do not add up to zero. Whoever holds a letter names it.
@@ -63,8 +71,8 @@ class Mailbox {
   /// The same, and then waits until only `count` awaited letters are left, so that what they
   /// borrow may be destroyed.
   void fail_and_finish(const std::exception_ptr& error, std::size_t count);
-  /// After a failure: see `Recovery::linger`.
-  void linger();
+  /// After a failure, drops letters until it is `done`.
+  void linger_until(FunctionRef<bool()> done);
   /// Collective, after a failure: see `Recovery::settle`.
   std::exception_ptr settle();
 
@@ -82,6 +90,7 @@ class Mailbox {
 
   template <class Done>
   void wait_until(Done done);
+  void await_signal(int from, Lane lane, FunctionRef<bool()> has_come);
   void poll_and_reschedule();
   void count_sent(const Label& label);
   Letter count_received(Letter letter);
@@ -91,6 +100,7 @@ class Mailbox {
   void throw_if_failed() const;
 
   Transport transport_;
+  Muster muster_;
   Recovery recovery_;
   DeadlockWatch watch_;
   Ledger ledger_;

@@ -8,7 +8,6 @@ namespace granule::post {
 namespace {
 
 constexpr Seconds leaders_head_start{2};  // The leader knows who is missing, so let it speak.
-constexpr Seconds spreading_time{0.25};
 
 }  // namespace
 
@@ -19,13 +18,13 @@ void Recovery::fail(const std::exception_ptr& error) {
   sent_notices_ = true;
   message_ = message_of(error);
   for (int rank = 0; rank < transport_.size(); ++rank) {
-    if (rank == leader_) continue;
-    transport_.draft(false).write(message_.data(), message_.size());
-    transport_.signal(rank, Purpose::notice);
+    if (rank != leader_)
+      transport_.signal(rank, Purpose::notice, std::as_bytes(std::span(message_)));
   }
 }
 
 void Recovery::hear(Letter& signal) {
+  muster_.hear(signal);
   Purpose purpose = signal.label().purpose;
   if (purpose == Purpose::ready) ready_.insert(signal.from());
   if (purpose == Purpose::release) released_ = true;
@@ -37,9 +36,11 @@ void Recovery::hear(Letter& signal) {
   }
 }
 
-template <class Done>
-void Recovery::drop_letters_until(Seconds timeout, Done done) {
-  for (platform::Wait wait; transport_.discard_abandoned(), !done();) {
+void Recovery::drop_letters_until(Seconds timeout, FunctionRef<bool()> done) {
+  for (platform::Wait wait;;) {
+    transport_.discard_abandoned();
+    muster_.refuse_all();
+    if (done()) return;
     if (auto letter = transport_.poll(wait)) hear(*letter);
     if (timeout == Seconds::max()) continue;
     bool leads = leader_ == transport_.rank();
@@ -63,31 +64,16 @@ void Recovery::complain(const char* outcome) const {
   print_complaint(leader_, message_, transport_.rank(), outcome, missing);
 }
 
-void Recovery::finish_awaited(std::size_t count, Seconds timeout) {
-  drop_letters_until(timeout, [&] { return transport_.awaited_down_to(count); });
-}
-
-void Recovery::linger() {
-  // A simulated wait cannot wake to look at the clock.
-  if (platform::simulated() || transport_.size() == 1) return;
-  double end = platform::now() + spreading_time.count();
-  drop_letters_until(Seconds::max(), [&] { return platform::now() > end; });
-}
-
 void Recovery::roll_call(Seconds timeout) {
-  auto signal = [&](int to, Purpose purpose) {
-    transport_.draft(false);
-    transport_.signal(to, purpose);
-  };
   int answered = transport_.rank();
   drop_letters_until(timeout, [&] {
     // A lower leader may yet come to light. It will not answer a higher one, who so never wins.
-    if (answered != leader_) signal(answered = leader_, Purpose::ready);
+    if (answered != leader_) transport_.signal(answered = leader_, Purpose::ready);
     return leader_ == transport_.rank() ? std::ssize(ready_) == transport_.size() - 1 : released_;
   });
   released_ = false;
   if (leader_ != transport_.rank()) return;
-  for (int rank : std::exchange(ready_, {})) signal(rank, Purpose::release);
+  for (int rank : std::exchange(ready_, {})) transport_.signal(rank, Purpose::release);
 }
 
 std::exception_ptr Recovery::settle(Seconds timeout) {
@@ -95,9 +81,7 @@ std::exception_ptr Recovery::settle(Seconds timeout) {
   roll_call(timeout);
   // Envelopes arrive in order, so a rank that has taken this one has taken all before it.
   for (int rank = 0; rank < transport_.size(); ++rank) {
-    if (!transport_.peer(rank).written_to) continue;
-    transport_.draft(false);
-    transport_.signal(rank, Purpose::flush);
+    if (transport_.peer(rank).written_to) transport_.signal(rank, Purpose::flush);
   }
   drop_letters_until(timeout, all_gone);
   roll_call(timeout);

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <exception>
-#include <granule/core/post/transport.hpp>
+#include <granule/core/function_ref.hpp>
+#include <granule/core/post/muster.hpp>
 #include <granule/core/seconds.hpp>
+#include <limits>
 #include <set>
 #include <string>
 
 namespace granule::post {
+
+/// A timeout under which a rank names those that it waits for, and then goes on waiting.
+inline constexpr Seconds without_abort{std::numeric_limits<double>::infinity()};
 
 /// Spreads an error to every rank, and then leaves the transport as if nothing had happened.
 ///
@@ -15,32 +20,29 @@ namespace granule::post {
 /// second, every letter has been taken.
 class Recovery {
  public:
-  explicit Recovery(Transport& transport) : transport_(transport) {}
+  Recovery(Transport& transport, Muster& muster) : transport_(transport), muster_(muster) {}
 
   /// This rank's own error, or else a `RemoteError`. Null while all is well.
   const std::exception_ptr& failure() const { return failure_; }
 
   /// Tells all ranks of `error`, unless a failure is known already. Does not block.
   void fail(const std::exception_ptr& error);
-  /// Takes in a notice, or a signal of the roll calls.
+  /// Takes in a notice, or a signal of the roll calls or of a muster.
   void hear(Letter& signal);
 
-  /// After a failure, drops all letters until only `count` awaited ones are left.
-  void finish_awaited(std::size_t count, Seconds timeout);
-  /// After a failure, drops letters for as long as its notice may take to spread, so that no rank
-  /// is left sending to this one. For a rank that returns to the caller's code before it settles.
-  void linger();
+  /// After a failure, drops all letters until it is `done`, so that no rank is left sending to this
+  /// one. The `timeout` is as for `settle`.
+  void drop_letters_until(Seconds timeout, FunctionRef<bool()> done);
   /// Collective, after a failure. Returns the failure, and forgets it. While ranks are missing it
   /// prints who they are, and after `timeout` it aborts the job. `Seconds::max()` does neither.
   std::exception_ptr settle(Seconds timeout);
 
  private:
-  template <class Done>
-  void drop_letters_until(Seconds timeout, Done done);
   void roll_call(Seconds timeout);
   void complain(const char* outcome) const;
 
   Transport& transport_;
+  Muster& muster_;
   std::exception_ptr failure_;
   int leader_ = 0;
   bool sent_notices_ = false;

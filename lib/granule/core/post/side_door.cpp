@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <granule/core/post/side_door.hpp>
-#include <numeric>
 #include <vector>
 
 namespace granule::post {
@@ -32,20 +31,6 @@ int delete_lineage(MPI_Comm /*comm*/, int /*key*/, void* lineage, void* /*state*
   return MPI_SUCCESS;
 }
 
-std::vector<int> world_ranks_of(MPI_Comm comm) {
-  std::vector<int> ranks(size_of(comm));
-  std::iota(ranks.begin(), ranks.end(), 0);
-  std::vector<int> in_world(ranks.size());
-  MPI_Group group = MPI_GROUP_NULL;
-  MPI_Group world = MPI_GROUP_NULL;
-  check_mpi(MPI_Comm_group(comm, &group));
-  check_mpi(MPI_Comm_group(MPI_COMM_WORLD, &world));
-  check_mpi(MPI_Group_translate_ranks(group, size_of(comm), ranks.data(), world, in_world.data()));
-  check_mpi(MPI_Group_free(&group));
-  check_mpi(MPI_Group_free(&world));
-  return in_world;
-}
-
 }  // namespace
 
 void open_side_door() {
@@ -56,7 +41,7 @@ void open_side_door() {
 }
 
 SideDoor side_door_to(MPI_Comm comm, int peer) {
-  std::vector<int> in_world = world_ranks_of(comm);
+  std::vector<int> in_world = ranks_in(comm, MPI_COMM_WORLD);
   if (private_world == MPI_COMM_NULL || std::ranges::count(in_world, MPI_UNDEFINED) > 0) {
     return {comm, largest_tag() - std::min(largest_tag() / 2, most_reserved_tags), peer, 0};
   }

@@ -75,7 +75,10 @@ void Transport::send_detached(int to, Label label, std::shared_ptr<const void> o
   send(to, label, detached_);
 }
 
-void Transport::signal(int to, Purpose purpose) { send(to, {.purpose = purpose}, detached_); }
+void Transport::signal(int to, Purpose purpose, codec::Bytes body) {
+  draft(false).write(body.data(), body.size());
+  send(to, {.purpose = purpose}, detached_);
+}
 
 void Transport::send(int to, Label label, Outgoings& into) {
   Outgoing& outgoing = *into.emplace_back(std::move(spare_.back()));
@@ -86,7 +89,7 @@ void Transport::send(int to, Label label, Outgoings& into) {
   outgoing.size = label.has_parts ? writer.total_size() : 0;
   bytes_in_flight_ += outgoing.size;
   peers_[to].written_to = true;
-  if (!label.is_signal()) ++peers_[to].sent;
+  if (label.is_counted()) ++peers_[to].sent;
 
   std::size_t start = label.has_parts ? send_parts(to, outgoing) : 0;
   writer.put(label);
@@ -201,7 +204,7 @@ std::optional<Letter> Transport::admit(Letter letter) {
     held_.push_back({std::move(letter), added_latency_ > 0 ? platform::now() + added_latency_ : 0});
     return std::nullopt;
   }
-  if (!letter.label().is_signal()) ++peers_[letter.from()].arrived;
+  if (letter.label().is_counted()) ++peers_[letter.from()].arrived;
   return letter;
 }
 
@@ -211,7 +214,7 @@ std::optional<Letter> Transport::take_held() {
   if (first == held_.end() || (first->due > 0 && first->due > platform::now())) return std::nullopt;
   Letter letter = std::move(first->letter);
   held_.erase(first);
-  if (!letter.label().is_signal()) ++peers_[letter.from()].arrived;
+  if (letter.label().is_counted()) ++peers_[letter.from()].arrived;
   return letter;
 }
 

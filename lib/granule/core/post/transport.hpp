@@ -15,9 +15,9 @@ class Transport {
  public:
   /// What this rank has traded with another since the last `forget_peers`.
   struct Peer {
-    std::uint64_t sent = 0;     ///< Letters, not counting signals.
+    std::uint64_t sent = 0;     ///< See `Label::is_counted`.
     std::uint64_t arrived = 0;  ///< Likewise.
-    bool written_to = false;    ///< Counting signals.
+    bool written_to = false;    ///< By any letter or signal.
   };
 
   /// Uses every tag of `comm` from `first_tag` on.
@@ -38,8 +38,8 @@ class Transport {
   void send_awaited(int to, Label label);
   /// Sends the draft with no one waiting for it. `owner` keeps alive what it borrows.
   void send_detached(int to, Label label, std::shared_ptr<const void> owner = nullptr);
-  /// Sends the draft, detached. It counts as gone only once the other rank has taken it.
-  void signal(int to, Purpose purpose);
+  /// Sends a signal, detached. It counts as gone only once the other rank has taken it.
+  void signal(int to, Purpose purpose, codec::Bytes body = {});
 
   std::size_t awaited_count() const { return awaited_.size(); }
   /// Unstacks awaited letters that have gone, and returns whether only `count` are left.

@@ -1,3 +1,4 @@
+#include <granule/core/memory.hpp>
 #include <granule/model/map/job.hpp>
 #include <granule/model/map/line.hpp>
 #include <set>
@@ -31,8 +32,9 @@ Message Line::open(post::Letter& letter) const {
   for (Batch& batch : message.batches) {
     auto docket = reader.get<Docket>();
     codec::Reader::Array array = reader.open_array(1);
-    std::shared_ptr<std::byte[]> bytes = allocate_bytes(array.size);
-    reader.read_array(array, bytes.get());
+    std::shared_ptr<std::byte[]> bytes =
+        array.apart ? letter.parts()->take_part() : allocate_bytes(array.size);
+    if (!array.apart) reader.read_array(array, bytes.get());
     batch = {docket, {bytes.get(), array.size}, bytes};
   }
   platform::charge(operations_for_a_letter);

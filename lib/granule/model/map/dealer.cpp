@@ -2,6 +2,7 @@
 #include <cmath>
 #include <granule/model/map/dealer.hpp>
 #include <granule/model/map/worker.hpp>
+#include <utility>
 
 namespace granule::mapping {
 namespace {

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <granule/core/message_of.hpp>
+#include <granule/core/platform.hpp>
 #include <granule/model/map/worker.hpp>
+#include <utility>
 
 namespace granule::mapping {
 namespace {

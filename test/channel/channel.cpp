@@ -12,6 +12,9 @@ using granule::Receiver;
 using granule::Sender;
 using granule::platform::sleep_for;
 
+/// So many numbers travel apart from their letter, on any link.
+constexpr int large = 140'000;
+
 int next() { return (test::rank() + 1) % test::ranks(); }
 int previous() { return (test::rank() + test::ranks() - 1) % test::ranks(); }
 
@@ -78,22 +81,23 @@ TEST_CASE("a ring of channels carries items in order, and then ends") {
 
 TEST_CASE("a ring may close before it reads, even after a large item") {
   Sender<std::vector<int>> out(MPI_COMM_WORLD, next());
-  out.write(test::numbers(test::rank()));
+  out.write(test::numbers(test::rank(), large));
   out.close();
-  REQUIRE(
-      (Receiver<std::vector<int>>(MPI_COMM_WORLD, previous()).read() == test::numbers(previous())));
+  REQUIRE((Receiver<std::vector<int>>(MPI_COMM_WORLD, previous()).read() ==
+           test::numbers(previous(), large)));
 }
 
 TEST_CASE("a ring may keep both buffers full, since an item that was read frees its own") {
   Sender<std::vector<int>> out(MPI_COMM_WORLD, next(), {.buffers = 2});
   Receiver<std::vector<int>> in(MPI_COMM_WORLD, previous());
-  out.write(test::numbers(0));
+  int count = GENERATE(16'000, large);
+  out.write(test::numbers(0, count));
   for (int step = 0; step < 5; ++step) {
-    out.write(test::numbers(step + 1));
-    REQUIRE(in.read() == test::numbers(step));
+    out.write(test::numbers(step + 1, count));
+    REQUIRE((in.read() == test::numbers(step, count)));
   }
   out.close();
-  REQUIRE(in.read() == test::numbers(5));
+  REQUIRE((in.read() == test::numbers(5, count)));
 }
 
 TEST_CASE("many small items") {
@@ -133,12 +137,26 @@ TEST_CASE("items of every size, moved or not, with and without shared memory") {
   }
 }
 
+TEST_CASE("items that end at the edge of a slice") {
+  constexpr std::size_t slice = granule::channel::batch_capacity;
+  auto text = [](std::size_t index) { return std::string(2 * slice - 12 + index, 'a' + index); };
+  between_ends(
+      [&](int to) {
+        Sender<std::string> out(MPI_COMM_WORLD, to, {.shared_memory = false});
+        for (std::size_t index = 0; index < 16; ++index) out.write(text(index));
+      },
+      [&] {
+        Receiver<std::string> in(MPI_COMM_WORLD, 0);
+        for (std::size_t index = 0; index < 16; ++index) REQUIRE((in.read() == text(index)));
+      });
+}
+
 TEST_CASE("one large item may be changed and written again and again") {
   for (bool shared_memory : {true, false}) {
     between_ends(
         [&](int to) {
           Sender<std::vector<int>> out(MPI_COMM_WORLD, to, {.shared_memory = shared_memory});
-          std::vector<int> item(500'000);
+          std::vector<int> item(large);
           for (int number = 0; number < 60; ++number) {
             item.front() = item.back() = number;
             out.write(item);
@@ -162,11 +180,12 @@ TEST_CASE("an item may have more large arrays than a letter can list") {
 
 TEST_CASE("a large item that is moved in is sent from where it lies") {
   Sender<Watched> out(MPI_COMM_WORLD, next());
-  Watched item{test::numbers(1)};
+  Watched item{test::numbers(1, large)};
   const int* address = item.numbers.data();
   out.write(std::move(item));
   REQUIRE(Watched::saved_from == address);
-  REQUIRE((Receiver<Watched>(MPI_COMM_WORLD, previous()).read()->numbers == test::numbers(1)));
+  REQUIRE(
+      (Receiver<Watched>(MPI_COMM_WORLD, previous()).read()->numbers == test::numbers(1, large)));
 }
 
 TEST_CASE("no item waits for its batch to fill, though the writer blocks outside the channel") {

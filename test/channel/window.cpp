@@ -1,3 +1,4 @@
+#include <granule/channel/contest.hpp>
 #include <granule/channel/ring.hpp>
 #include <granule/channel/window.hpp>
 #include <random>
@@ -91,5 +92,17 @@ TEST_CASE("claims on a ring never overlap") {
     }
     for (; !held.empty() && random() % 2 == 0; held.pop_front())
       space.free_before(held.front()[0] + 1);
+  }
+}
+
+TEST_CASE("a contest keeps to the quicker way, and notices when that changes") {
+  granule::channel::Contest contest;
+  for (int quicker : {1, 0, 1}) {
+    int right = 0;
+    for (int item = 0; item < 2'000; ++item) {
+      right += contest.way() == quicker ? 1 : 0;
+      contest.note(contest.way() == quicker ? 1 : 2);
+    }
+    REQUIRE(right > 1'700);
   }
 }

@@ -1,5 +1,16 @@
-granule_add_test(stream SOURCES balance.cpp endings.cpp moves.cpp results.cpp scans.cpp
-  USES stream SIMULATED_RANKS 2 3 5)
+set(cases balance.cpp endings.cpp moves.cpp results.cpp scans.cpp)
+granule_add_test(stream SOURCES ${cases} USES stream)
+
+if(GRANULE_SIMULATION)
+  granule_add_simulation(test_stream_simulated SOURCES ${cases} USES stream)
+  set_target_properties(test_stream_simulated PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(test_stream_simulated PRIVATE -O0)
+  target_link_libraries(test_stream_simulated PRIVATE test_simulated_main)
+  foreach(ranks 2 3 5)
+    granule_add_command_test(stream.simulated.${ranks}
+      ${CMAKE_CURRENT_SOURCE_DIR}/simulate-in-parts ${ranks} $<TARGET_FILE:test_stream_simulated>)
+  endforeach()
+endif()
 
 # At MPI_THREAD_SINGLE and MPI_THREAD_SERIALIZED, and over TCP.
 set(on_3_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_stream>)

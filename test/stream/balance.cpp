@@ -69,7 +69,7 @@ TEST_CASE("a heavy map runs on the ranks of stages further back, if they can hav
   REQUIRE(std::ssize(fixed.stages[2].shares) == test::ranks() - 1);
 }
 
-TEST_CASE("any mix of work runs near the best rate that the ranks allow") {
+TEST_CASE("any mix of work runs near the best rate that the ranks allow", "[long]") {
   if (!simulated()) return;
   constexpr int items = 600;
   for (auto [source, map, sink] : std::vector<std::array<double, 3>>{{5, 5, 5},

@@ -148,7 +148,7 @@ TEST_CASE("light neighbours come to share a rank, which frees one for a heavy st
   REQUIRE(seen.period(100, 399) < 0.0101);
 }
 
-TEST_CASE("a steady pipeline makes no moves, however uneven its items") {
+TEST_CASE("a steady pipeline makes no moves, however uneven its items", "[long]") {
   if (!simulated()) return;
   for (unsigned seed = 0; seed < 3; ++seed) {
     CAPTURE(seed);

@@ -53,6 +53,12 @@ inline auto dawdle(double seconds) {
 
 inline bool has_threads() { return granule::threads_may_call_mpi(); }
 
+/// Enough items to fill many batches, or many windows where each item travels alone.
+inline int many() {
+  if (granule::platform::simulated()) return 500;
+  return has_threads() ? 200'000 : 4'000;
+}
+
 inline int sum_over_ranks(int value) {
   return granule::collectively(
       MPI_COMM_WORLD, [&](granule::Group& group) { return group.all_reduce(value, std::plus{}); });

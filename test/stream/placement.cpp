@@ -1,4 +1,5 @@
 #include <granule/stream/balance/network.hpp>
+#include <granule/stream/balance/pace.hpp>
 #include <granule/stream/balance/placement.hpp>
 #include <random>
 
@@ -71,4 +72,13 @@ TEST_CASE("links are found to be dear when all ranks wait for steady traffic") {
   };
   REQUIRE(cost_after_seconds(0.9) < 1e-9);
   REQUIRE(cost_after_seconds(0.1) == Approx(0.5 / 10e6));
+}
+
+TEST_CASE("a hiccup among the first items does not fix the pace, though more hiccups follow") {
+  granule::stream::engine::Pace pace;
+  for (int spell = 0; spell < 15 + 2; ++spell) {
+    pace.add(1, spell == 2 ? 30e-3 : spell % 8 == 7 ? 6e-3 : 1e-3, spell * 25e-3);
+  }
+  REQUIRE(pace.items() > 10);
+  REQUIRE(pace.level() < 4e-3);
 }

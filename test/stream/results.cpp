@@ -67,7 +67,7 @@ TEST_CASE("the source runs on rank 0 and the sink on the last") {
 }
 
 TEST_CASE("many small items keep their order") {
-  int count = granule::platform::simulated() ? 500 : 200'000;
+  int count = test::many();
   auto pipeline = test::count_to(count) | stream::map([](int n) { return 2 * n; }) |
                   stream::stage(test::pass_on) | stream::filter([](int n) { return n % 4 == 0; }) |
                   stream::map([](int n) { return n / 4; }) | test::collect();

@@ -103,9 +103,9 @@ TEST_CASE("moves every few items, under random delays, leave the output as on on
   for (unsigned shape = 0; shape < shapes; ++shape) {
     CAPTURE(shape);
     bool is_quick = shape % 4 == 3;
-    int items = is_quick ? 100'000 : 120;
+    int items = is_quick ? test::many() / 2 : 120;
     Gremlin gremlin{.random = std::mt19937(100 * shape + test::rank()),
-                    .items_between_moves = is_quick ? 2'000U : 4U,
+                    .items_between_moves = is_quick ? items / 50U : 4U,
                     .delays = !is_quick};
     granule::ChannelOptions window{.buffers = shape % 3 == 0 ? 2 : 0};
     auto [numbers, report] =

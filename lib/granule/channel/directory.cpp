@@ -4,24 +4,33 @@
 #include <array>
 #include <granule/channel/directory.hpp>
 #include <granule/core/error.hpp>
+#include <granule/core/post/enclosing_call.hpp>
 #include <granule/core/post/side_door.hpp>
 
 namespace granule::channel {
 namespace {
 
-// An end whose partner was never made gets no answer to its farewell.
+constexpr double patience_before_asking = 0.2;
+// A rank that is busy, and has made no channel, does not answer a farewell.
 constexpr double patience_at_closing = 10;
 
 // The hub of all standalone channels that pass through one communicator.
 struct Branch {
-  explicit Branch(const post::SideDoor& door) : mailbox(door.comm, door.first_tag) {}
+  explicit Branch(const post::SideDoor& door)
+      : comm(door.comm), mailbox(door.comm, door.first_tag) {}
 
   // Answers that came after the communicator was freed could turn up on a new one.
   void close() {
     if (!mpi_is_running()) return hub.shut_down();  // SimGrid ends before it calls back.
-    double deadline = platform::now() + patience_at_closing;
-    hub.close_all();
-    hub.wait_until([&] { return hub.is_quiet() || platform::now() > deadline; });
+    double start = platform::now();
+    hub.wait_until([&] {
+      hub.close_all();  // Letters may still bring new ends.
+      double waited = platform::now() - start;
+      return waited > patience_at_closing ||
+             std::ranges::all_of(hub.awaited_peers(), [&](int peer) {
+               return waited > patience_before_asking && post::has_left(comm, peer);
+             });
+    });
     bool all_answered = hub.is_quiet();
     hub.shut_down();
     mailbox.discard_abandoned();
@@ -29,6 +38,7 @@ struct Branch {
     mailbox.stop_listening();
   }
 
+  MPI_Comm comm;
   post::Mailbox mailbox;
   Hub hub{mailbox, {}};
   /// How many connections have been made, by their direction, peer, communicator and tag.
@@ -55,7 +65,7 @@ class Directory {
         branch->made[{word(direction), word(door.peer), door.identity, word(tag)}]++;
     std::array name{door.identity, word(tag), number};
     std::string_view bytes(reinterpret_cast<const char*>(name.data()), sizeof name);
-    return {{branch, &branch->hub}, door.peer, std::hash<std::string_view>{}(bytes)};
+    return {{branch, &branch->hub}, door.comm, door.peer, std::hash<std::string_view>{}(bytes)};
   }
 
  private:
@@ -99,6 +109,18 @@ class Directory {
 };
 
 }  // namespace
+
+bool Connection::wait_for_peer(const std::function<bool()>& done) const {
+  if (done()) return true;
+  double start = platform::now();
+  hub->wait_until([&] {
+    if (done()) return true;
+    post::EnclosingCall::throw_if_failed();
+    return platform::now() - start > patience_before_asking && post::has_left(comm, peer);
+  });
+  if (!done()) hub->poll();  // For what it sent before it left.
+  return done();
+}
 
 Connection connect(MPI_Comm comm, int peer, int tag, Direction direction) {
   expect_usable(comm);

@@ -12,6 +12,7 @@ constexpr auto quick_tick = 400us;  // The longest that an item waits in a batch
 constexpr auto slow_tick = 2ms;
 constexpr int quick_ticks = 4;
 constexpr double idle_before_tending = 1e-3;
+constexpr double least_poll_interval = 20e-6;
 
 }  // namespace
 
@@ -52,7 +53,9 @@ std::shared_ptr<Outlet> Hub::outlet(int peer, std::uint64_t link) {
 
 std::shared_ptr<Inlet> Hub::inlet(int peer, std::uint64_t link) {
   Lock held = lock();
-  return find(inlets_, {peer, link});
+  std::shared_ptr<Inlet> inlet = find(inlets_, {peer, link});
+  inlet->is_claimed_ = true;
+  return inlet;
 }
 
 codec::Writer& Hub::draft(std::uint64_t link, Topic topic) {
@@ -64,7 +67,9 @@ codec::Writer& Hub::draft(std::uint64_t link, Topic topic) {
 void Hub::send(int peer, std::shared_ptr<const void> owner) {
   mailbox_.send_detached(peer, {.lane = lane_}, std::move(owner));
   bytes_in_flight_ = mailbox_.bytes_in_flight();
-  if (bytes_in_flight_ > 0) hurry_transfers();
+  if (bytes_in_flight_ == 0) return;
+  next_poll_at_ = 0;
+  hurry_transfers();
 }
 
 void Hub::hurry() {
@@ -86,6 +91,9 @@ void Hub::hand_over(post::Letter letter) {
   switch (topic) {
     case Topic::parcel:
       find(inlets_, address)->hear_parcel(std::move(letter), reader);
+      break;
+    case Topic::slice:
+      find(inlets_, address)->gather(reader);
       break;
     case Topic::credit:
       find(outlets_, address)->hear_credit(reader.get<Credit>());
@@ -110,6 +118,8 @@ void Hub::hand_over(post::Letter letter) {
 
 void Hub::take_letters(platform::Wait* wait) {
   if (failure_) std::rethrow_exception(failure_);
+  // A simulation blocks in its wait, which is not what a poll costs.
+  std::optional<double> began_at = wait == nullptr ? std::optional(platform::now()) : std::nullopt;
   try {
     while (auto letter = mailbox_.try_receive(lane_, std::exchange(wait, nullptr))) {
       hand_over(std::move(*letter));
@@ -121,6 +131,19 @@ void Hub::take_letters(platform::Wait* wait) {
     raise_alarm();
     throw;
   }
+  if (began_at) schedule_poll(*began_at);
+}
+
+// Where ranks outnumber cores, MPI gives the core away in each poll. On a loaded machine that takes
+// milliseconds, which a rank with work to do cannot spare for every item.
+void Hub::schedule_poll(double last_began_at) {
+  constexpr double longest_poll = 10e-3;
+  constexpr double fading = 0.1;
+  constexpr double share_for_polling = 0.1;
+  double now = platform::now();
+  poll_time_ += fading * (std::min(now - last_began_at, longest_poll) - poll_time_);
+  double pause = bytes_in_flight_ > 0 ? 0 : poll_time_ / share_for_polling;
+  next_poll_at_ = now + std::max(pause, least_poll_interval);
 }
 
 // Returns whether any transfer is under way.
@@ -141,6 +164,13 @@ void Hub::forget_spent_ends() {
 void Hub::poll() {
   Lock held = lock();
   take_letters(nullptr);
+}
+
+double Hub::poll_if_due() {
+  double now = platform::now();
+  if (now < next_poll_at_) return 0;
+  poll();
+  return platform::now() - now;
 }
 
 void Hub::pause_and_poll(platform::Wait& wait) {
@@ -164,7 +194,7 @@ void Hub::keep_moving() {
         continue;
       }
       was_attended_ = attendants_ > 0;
-      if (!was_attended_) take_letters(nullptr);
+      if (!was_attended_ && platform::now() >= next_poll_at_) take_letters(nullptr);
       for (auto& [address, outlet] : outlets_) outlet->send_leftovers();
       if (tend_inlets()) hurry_transfers();
     }
@@ -183,7 +213,20 @@ void Hub::fail(const std::exception_ptr& error) {
 void Hub::close_all() {
   Lock held = lock();
   for (auto& [address, outlet] : outlets_) outlet->say_farewell(Farewell::orderly);
-  for (auto& [address, inlet] : inlets_) inlet->say_farewell(Farewell::orderly);
+  for (auto& [address, inlet] : inlets_) {
+    inlet->say_farewell(inlet->is_claimed_ ? Farewell::orderly : Farewell::absent);
+  }
+}
+
+std::set<int> Hub::awaited_peers() {
+  Lock held = lock();
+  std::set<int> peers;
+  auto add = [&](const auto& entry) {
+    if (entry.second->farewell() == Farewell::none) peers.insert(entry.first.first);
+  };
+  std::ranges::for_each(outlets_, add);
+  std::ranges::for_each(inlets_, add);
+  return peers;
 }
 
 bool Hub::is_quiet() {

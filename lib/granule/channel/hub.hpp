@@ -6,6 +6,7 @@
 #include <granule/core/error.hpp>
 #include <granule/core/post/mailbox.hpp>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace granule::channel {
@@ -51,6 +52,8 @@ class Hub {
 
   /// Takes in the letters that have arrived. Throws if any rank has failed.
   void poll();
+  /// The same, unless the last poll was too recent for what polls cost. Returns the seconds taken.
+  double poll_if_due();
   /// Polls until `done()`, without holding the lock in between.
   template <class Done>
   void wait_until(Done done) {
@@ -66,6 +69,8 @@ class Hub {
   void close_all();
   /// Whether both ends of every link have closed it, so that no letter is on its way here.
   bool is_quiet();
+  /// The ranks that have yet to close their end of a link.
+  std::set<int> awaited_peers();
   /// Ends the thread and drops all unread parcels. The hub will not touch the mailbox again.
   void shut_down();
 
@@ -88,6 +93,7 @@ class Hub {
   void hurry_transfers();
   void forget_spent_ends();
   void take_letters(platform::Wait* wait);
+  void schedule_poll(double last_began_at);
   void hand_over(post::Letter letter);
   bool tend_inlets();
   void raise_alarm();
@@ -102,11 +108,14 @@ class Hub {
   std::atomic<int> attendants_ = 0;
   std::atomic<std::uint64_t> news_ = 0;
   std::atomic<std::size_t> bytes_in_flight_ = 0;
+  std::atomic<double> next_poll_at_ = 0;
 
   std::mutex mutex_;
   std::map<Address, std::shared_ptr<Outlet>> outlets_;
   std::map<Address, std::shared_ptr<Inlet>> inlets_;
   std::exception_ptr failure_;
+  /// The seconds that a poll takes, as a mean in which older ones fade.
+  double poll_time_ = 0;
 
   std::condition_variable wake_;
   int quick_ticks_left_ = 0;

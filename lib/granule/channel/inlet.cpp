@@ -20,6 +20,17 @@ constexpr double patience_on_one_machine = 0.2;
 
 }  // namespace
 
+void Inlet::gather(codec::Reader reader) {
+  if (gathered_.empty() && !spare_contents_.empty()) {
+    gathered_ = std::move(spare_contents_.back());
+    spare_contents_.pop_back();
+    gathered_.clear();
+  }
+  std::size_t size = reader.remaining();
+  const std::byte* start = reader.take(size);
+  gathered_.insert(gathered_.end(), start, start + size);
+}
+
 void Inlet::hear_parcel(post::Letter letter, codec::Reader reader) {
   auto docket = reader.get<Docket>();
   post::Parts* parts = letter.parts();
@@ -27,15 +38,8 @@ void Inlet::hear_parcel(post::Letter letter, codec::Reader reader) {
     parts->prefetch();
     hub_.hurry();
   }
-  std::vector<std::byte> contents;
-  if (!spare_contents_.empty()) {
-    contents = std::move(spare_contents_.back());
-    spare_contents_.pop_back();
-  }
-  std::size_t size = reader.remaining();
-  const std::byte* start = reader.take(size);
-  contents.assign(start, start + size);
-  waiting_.push_back({std::move(letter), std::move(contents), docket, platform::now()});
+  gather(reader);
+  waiting_.push_back({std::move(letter), std::exchange(gathered_, {}), docket, platform::now()});
   backlog_ += docket.span;
   if (!closed_by_reader_) next_position_ = waiting_.front().docket.first;
 }
@@ -115,7 +119,9 @@ void Inlet::release(double busy) {
   double held_up = now - std::max(current_->arrived_at, std::exchange(released_at_, now));
   ++owed_.parcels;
   owed_.service += std::max(busy - std::exchange(latency_, 0), held_up / most_optimism);
-  owed_bytes_ += current_->docket.in_ring ? batch_capacity : current_->letter.size();
+  owed_bytes_ += current_->docket.in_ring
+                     ? batch_capacity
+                     : std::max(current_->letter.size(), current_->contents.size());
   owed_since_ = current_->arrived_at;
   writers_unread_ = current_->docket.unread;
   large_body_.reset();

@@ -75,6 +75,8 @@ class Inlet final : private codec::PartSource {
   void fetch_part(void* into) override;
 
   // These need the hub's lock.
+  /// Adds the rest of a letter to the contents of the next parcel.
+  void gather(codec::Reader reader);
   void hear_parcel(post::Letter letter, codec::Reader reader);
   void hear_offer(const SharedMemory::Address& address);
   void hear_end(Farewell farewell);
@@ -107,10 +109,13 @@ class Inlet final : private codec::PartSource {
   // Guarded by the hub's lock.
   std::unique_ptr<SharedMemory> ring_;
   std::deque<Parcel> waiting_;
+  std::vector<std::byte> gathered_;
   /// Fresh memory for each parcel would cost page faults.
   std::vector<std::vector<std::byte>> spare_contents_;
   /// How many at the front of `waiting_` have no part left with the writer.
   std::size_t complete_ = 0;
+  /// Whether a reader has asked for it. If not, only the writer's letters have made it.
+  bool is_claimed_ = false;
   bool said_farewell_ = false;
   bool closed_by_reader_ = false;
 

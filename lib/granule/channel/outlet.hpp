@@ -1,5 +1,6 @@
 #pragma once
 
+#include <granule/channel/contest.hpp>
 #include <granule/channel/hub.hpp>
 #include <granule/channel/ring.hpp>
 #include <granule/channel/shared_memory.hpp>
@@ -101,14 +102,15 @@ class Outlet {
   // These send the item in `scratch_` as a parcel of its own, and end the run: outlet_large.cpp.
   template <class T, class Item>
   void put_large(Item&& item) {
-    constexpr bool is_rvalue = std::is_same_v<Item, T>;
-    if (scratch_.parts().size() > most_parts) {
+    bool is_sliced = is_better_sliced();
+    if (scratch_.parts().size() > (is_sliced ? 0 : most_parts)) {
       scratch_.restart(false);
       codec::encode(scratch_, item);
     }
+    if (is_sliced) return send_in_slices();
     if (scratch_.parts().empty()) return send_scratch(nullptr);
-    if (send_through_ring(!is_rvalue)) return;
-    if constexpr (is_rvalue) {
+    if constexpr (std::is_same_v<Item, T>) {
+      if (send_through_ring(false)) return;
       // Moving may change the address of an array, so the item is encoded again.
       auto kept = std::make_shared<const T>(std::forward<Item>(item));
       scratch_.restart(true);
@@ -119,17 +121,24 @@ class Outlet {
       send_borrowed();
     }
   }
+  bool is_better_sliced();
+  void send_in_slices();
   /// `owner` keeps the large arrays alive.
   void send_scratch(std::shared_ptr<const void> owner);
   /// Returns false, and sends nothing, unless the ring is there and is the better way.
   bool send_through_ring(bool must_copy);
   /// For arrays that last only until it returns.
   void send_borrowed();
+  bool may_lend() const;
+  void send_on_loan();
+  void send_copy();
   void send_alone(std::span<const codec::Bytes> parts, std::shared_ptr<const void> owner,
                   std::optional<std::size_t> in_ring = {});
-  void offer_ring();
 
   // These need the hub's lock.
+  /// Ends the run with one more position. Returns that, or nothing if the link has closed.
+  std::optional<std::uint64_t> take_last_position();
+  void offer_ring();
   void send_batch();
   codec::Writer& start_parcel(Docket docket);
   void finish_parcel(std::uint32_t span, std::size_t bytes, std::shared_ptr<const void> owner);
@@ -153,6 +162,8 @@ class Outlet {
   std::uint64_t first_ = 0;
   codec::Writer scratch_;
   double borrowed_until_ = 0;
+  /// The ring against a loan. Which wins depends on whether the two cores share a cache.
+  Contest contest_;
   /// Large items that are on their way. They are destroyed on the writer's thread.
   std::deque<std::shared_ptr<const void>> lent_;
   /// Every letter holds a copy until it has gone.

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
-#include <granule/channel/directory.hpp>
 #include <granule/channel/receiver.hpp>
-#include <granule/channel/wait_for_peer.hpp>
 
 namespace granule::channel {
 namespace {
@@ -12,11 +10,10 @@ constexpr double patience_before_repaying = 50e-6;
 }  // namespace
 
 ReceivingEnd::ReceivingEnd(MPI_Comm comm, int from, int tag, std::uint32_t type)
-    : from_(from), type_(type) {
-  auto [hub, peer, link] = connect(comm, from, tag, Direction::in);
-  hub_ = hub;
-  inlet_ = hub->inlet(peer, link);
-}
+    : connection_(connect(comm, from, tag, Direction::in)),
+      inlet_(connection_.hub->inlet(connection_.peer, connection_.link)),
+      from_(from),
+      type_(type) {}
 
 ReceivingEnd::~ReceivingEnd() {
   try {
@@ -34,10 +31,13 @@ bool ReceivingEnd::take_parcel() {
   if (inlet_->may_hold_up_writer()) {
     // A writer that still has room is better off without a credit for every parcel.
     double deadline = platform::now() + (platform::simulated() ? 0 : patience_before_repaying);
-    hub_->wait_until([&] { return has_news() || platform::now() >= deadline; });
+    connection_.hub->wait_until([&] { return has_news() || platform::now() >= deadline; });
     if (!has_news()) inlet_->repay();
   }
-  wait_for_peer(*hub_, has_news);
+  if (!connection_.wait_for_peer(has_news)) {
+    throw Error(
+        fmt::format("rank {} has ended without making the Sender for this Receiver", from_));
+  }
   if (inlet_->is_drained()) {
     if (inlet_->farewell() != Farewell::broken) return false;
     throw RemoteError(from_, fmt::format("an error ended the Sender on rank {}", from_));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <granule/channel/directory.hpp>
 #include <granule/channel/inlet.hpp>
 
 namespace granule {
@@ -31,7 +32,7 @@ class ReceivingEnd {
   bool take_parcel();
   void finish_parcel();
 
-  std::shared_ptr<Hub> hub_;
+  Connection connection_;
   std::shared_ptr<Inlet> inlet_;
   int from_;
   std::uint32_t type_;
@@ -49,7 +50,7 @@ class ReceivingEnd {
 template <class T>
 class Receiver {
  public:
-  /// Does not wait. See `Sender` for how the two pair up.
+  /// Not collective, and does not wait. See `Sender` for how the two pair up.
   Receiver(MPI_Comm comm, int from, int tag = 0)
       : end_(std::make_unique<channel::ReceivingEnd>(comm, from, tag, codec::type_id<T>())) {}
 

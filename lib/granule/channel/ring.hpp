@@ -15,6 +15,7 @@ class RingSpace {
  public:
   explicit RingSpace(std::size_t size = 0) : size_(size) {}
 
+  std::size_t size() const { return size_; }
   /// The offset of `size` bytes for the parcel with that number, if there is room.
   std::optional<std::size_t> claim(std::uint64_t parcel, std::size_t size);
   /// Frees the room of all parcels with lower numbers.

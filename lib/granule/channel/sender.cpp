@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
-#include <granule/channel/directory.hpp>
 #include <granule/channel/sender.hpp>
-#include <granule/channel/wait_for_peer.hpp>
 
 namespace granule::channel {
 
@@ -10,9 +8,8 @@ SendingEnd::SendingEnd(MPI_Comm comm, int to, int tag, const ChannelOptions& opt
                        std::uint32_t type)
     : to_(to) {
   Window window(Role::standalone, options);
-  auto [hub, peer, link] = connect(comm, to, tag, Direction::out);
-  hub_ = hub;
-  outlet_ = hub->outlet(peer, link);
+  connection_ = connect(comm, to, tag, Direction::out);
+  outlet_ = connection_.hub->outlet(connection_.peer, connection_.link);
   outlet_->set_up(type, window);
 }
 
@@ -23,7 +20,14 @@ SendingEnd::~SendingEnd() {
   }
 }
 
-bool SendingEnd::is_heard() const {
+bool SendingEnd::wait_until(bool (Outlet::*is_ready)() const) const {
+  bool is_there = connection_.wait_for_peer([&] {
+    Farewell heard = outlet_->farewell();
+    return (heard != Farewell::none && heard != Farewell::answer) || (*outlet_.*is_ready)();
+  });
+  if (!is_there || outlet_->farewell() == Farewell::absent) {
+    throw Error(fmt::format("rank {} has ended without making the Receiver for this Sender", to_));
+  }
   if (outlet_->farewell() == Farewell::broken) {
     throw RemoteError(to_, fmt::format("an error ended the Receiver on rank {}", to_));
   }
@@ -32,9 +36,8 @@ bool SendingEnd::is_heard() const {
 
 bool SendingEnd::open_run() {
   if (closed_) throw Error("the Sender has been closed");
-  hub_->poll();
-  wait_for_peer(*hub_, [&] { return !is_heard() || outlet_->has_room(); });
-  if (!is_heard()) return false;
+  connection_.hub->poll();
+  if (!wait_until(&Outlet::has_room)) return false;
   outlet_->open(outlet_->position());
   return true;
 }
@@ -44,7 +47,7 @@ void SendingEnd::flush() { outlet_->flush(); }
 void SendingEnd::close() {
   if (std::exchange(closed_, true)) return;
   outlet_->close();
-  wait_for_peer(*hub_, [&] { return !is_heard() || outlet_->has_sent_all(); });
+  wait_until(&Outlet::has_sent_all);
   outlet_->free_sent_items();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <granule/channel/directory.hpp>
 #include <granule/channel/outlet.hpp>
 
 namespace granule {
@@ -20,9 +21,10 @@ class SendingEnd {
   void close();
 
  private:
-  bool is_heard() const;
+  /// Returns false if the receiver has closed its end, and throws if it has ended in any other way.
+  bool wait_until(bool (Outlet::*is_ready)() const) const;
 
-  std::shared_ptr<Hub> hub_;
+  Connection connection_;
   std::shared_ptr<Outlet> outlet_;
   int to_;
   bool closed_ = false;
@@ -36,8 +38,8 @@ class SendingEnd {
 template <class T>
 class Sender {
  public:
-  /// Does not wait. The nth `Sender` to a rank pairs with that rank's nth `Receiver` from this one,
-  /// among those with the same `comm` and `tag`.
+  /// Not collective, and does not wait. The nth `Sender` to a rank pairs with that rank's nth
+  /// `Receiver` from this one, among those with the same `comm` and `tag`.
   Sender(MPI_Comm comm, int to, const ChannelOptions& options = {}, int tag = 0)
       : end_(std::make_unique<channel::SendingEnd>(comm, to, tag, options, codec::type_id<T>())) {}
 

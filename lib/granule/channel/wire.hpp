@@ -13,6 +13,7 @@ inline constexpr std::size_t batch_capacity = 62 << 10;
 
 enum class Topic : std::uint64_t {
   parcel,   ///< To the inlet: a `Docket`, and the items as an array of bytes.
+  slice,    ///< To the inlet: the first bytes, or the next, of what follows the next `Docket`.
   credit,   ///< To the outlet: a `Credit`.
   end,      ///< To the inlet: a `Farewell`. Each end sends one, and answers the other's at once.
   hang_up,  ///< To the outlet: likewise.
@@ -55,6 +56,7 @@ enum class Farewell : std::uint8_t {
   broken,     ///< By an error.
   answer,     ///< To the other end's.
   continued,  ///< The stream goes on over another link.
+  absent,     ///< The rank has ended without ever making its end.
 };
 
 }  // namespace granule::channel

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <granule/core/error.hpp>
 #include <granule/core/post/deadlock.hpp>
+#include <granule/core/post/side_door.hpp>
 
 namespace granule::post {
 namespace {
@@ -23,6 +24,7 @@ struct Probe {
 
 void DeadlockWatch::start_probe(Vigil& vigil, double waited) {
   vigil.next_probe = waited + std::min(waited, longest_interval);
+  if (progress_ == Progress::finalizing) answer_knocks();
   send_probe(vigil, vigil.number, std::array{transport_.rank()});
 }
 

@@ -24,4 +24,10 @@ void open_side_door();
 /// Not collective.
 SideDoor side_door_to(MPI_Comm comm, int peer);
 
+/// Not collective, and never waits. Whether `peer` of a door's `comm` is known to have closed its
+/// channels in MPI_Finalize. The first call asks it. Without a private duplicate it is never known.
+bool has_left(MPI_Comm comm, int peer);
+/// Answers the ranks that have asked. For a rank that waits for the others in MPI_Finalize.
+void answer_knocks();
+
 }  // namespace granule::post

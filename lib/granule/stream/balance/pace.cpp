@@ -70,6 +70,8 @@ void Pace::add(double items, double seconds, double now) {
     since_ = shifting_since_;
     votes_ = 0;
   }
+  // A level that rests on a few wild spells can never be disproved, so it gives way to more.
+  if (shifting_.spells > 2 * settled_.spells && now - shifting_since_ >= longest_hiccup) votes_ = 0;
   if (votes_ == 0) settled_.add(std::exchange(shifting_, {}));
   if (settled_.spells > most_spells) settled_.add(settled_, most_spells / settled_.spells - 1);
 }

@@ -3,7 +3,6 @@
 namespace granule::stream::engine {
 namespace {
 
-constexpr double poll_interval = 20e-6;
 constexpr std::uint64_t control_link = 0;
 constexpr std::uint64_t liaison_link = 1;
 static_assert(liaison_link < Wiring::first_link);
@@ -120,16 +119,15 @@ void Engine::stand_in(const Task& absentee, bool is_stuck) {
   is_held_up = false;
 }
 
-void Engine::attend() {
-  if (hub_ && !failure_ && platform::now() - polled_at_ >= poll_interval) {
-    try {
-      hub_->poll();
-    } catch (...) {
-      fail(std::current_exception());
-    }
-    polled_at_ = platform::now();
+double Engine::attend() {
+  double polling_time = 0;
+  try {
+    if (hub_ && !failure_) polling_time = hub_->poll_if_due();
+  } catch (...) {
+    fail(std::current_exception());
   }
   if (control_.alarm_.load(std::memory_order_relaxed)) heed_alarm();
+  return polling_time;
 }
 
 void Engine::heed_alarm() {

@@ -36,7 +36,7 @@ class Engine final : private Task::Host {
   /// The deputy's duty.
   void stand_in(const Task& absentee, bool is_stuck);
 
-  void attend() override;
+  double attend() override;
   void fail(const std::exception_ptr& error) override;
   void heed_alarm();
   void cancel_all();
@@ -69,7 +69,6 @@ class Engine final : private Task::Host {
   std::shared_ptr<channel::Outlet> control_outlet_;
 
   std::uint64_t news_ = 0;
-  double polled_at_ = 0;
   double started_at_ = 0;
   double last_task_ended_at_ = 0;
   double next_snapshot_at_ = 0;

@@ -8,6 +8,8 @@ namespace granule::stream::engine {
 namespace {
 
 constexpr double snapshot_interval = 50e-3;
+constexpr double share_for_samples = 0.03;
+constexpr double longest_silence = 0.2;
 
 void expect_possible(const Plan& plan, std::size_t stage, int rank) {
   if (stage >= plan.stages.size() || !plan.stages[stage].is_movable()) {
@@ -51,8 +53,12 @@ bool Engine::send_sample() {
     items += reading.items + reading.items_out + (reading.has_ended ? 1 : 0);
   }
   if (std::exchange(sampled_items_, items) == items && !is_urgent) return false;
-  next_sample_at_ = scheduler_.now() + liaison_->interval();
+  double began_at = platform::now();
   liaison_->send(sample, is_urgent, elapsed());
+  // On a loaded machine MPI may give the core away. That is no stage's time, and must stay rare.
+  scheduler_.look_at_clock();
+  double pause = std::min((scheduler_.now() - began_at) / share_for_samples, longest_silence);
+  next_sample_at_ = scheduler_.now() + std::max(liaison_->interval(), pause);
   return true;
 }
 
@@ -63,6 +69,7 @@ bool Engine::exchange_bulletins(bool has_news) {
   }
   if (!send_sample() && !has_news) return false;
   std::vector<Bulletin> bulletins = liaison_->receive(elapsed());
+  if (liaison_->balancer() != nullptr || !bulletins.empty()) scheduler_.look_at_clock();
   for (const Bulletin& bulletin : bulletins) {
     for (const StageMove& move : bulletin.moves) {
       if (plan_.stages[move.stage].is_movable()) wiring_->move(move.stage, move.to);

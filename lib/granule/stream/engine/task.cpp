@@ -52,7 +52,9 @@ double Task::resume(double now) {
 }
 
 bool Task::goes_on() {
-  host_.attend();
+  // Polling serves the whole rank, and would pass for the work of whichever stage happens to do it.
+  double polling_time = host_.attend();
+  if (polling_time > 0 && role_ != Role::worker) tally_.count_as_starved(polling_time);
   if (!is_cancelled_) return true;
   if (std::uncaught_exceptions() > 0) return false;
   throw Cancelled{};

@@ -22,7 +22,8 @@ class Task {
   class Host {
    public:
     /// Catches up on news from other ranks and threads, and cancels tasks as it requires.
-    virtual void attend() = 0;
+    /// Returns the seconds that it spent asking MPI.
+    virtual double attend() = 0;
     virtual void fail(const std::exception_ptr& error) = 0;
 
     /// Set when `attend` should be called before the next item.

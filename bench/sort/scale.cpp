@@ -69,6 +69,33 @@ void sort_by_the_book(Keys& keys) {
   sort_here(keys);
 }
 
+/// The same, and then a shift that gives every rank its count back, as Granule's sort does.
+void sort_by_the_book_and_shift(Keys& keys) {
+  using granule::sorting::Shares;
+  const int rank = granule::rank_in(MPI_COMM_WORLD);
+  const int ranks = granule::size_of(MPI_COMM_WORLD);
+  Keys shifted(keys.size());
+  sort_by_the_book(keys);
+  const std::uint64_t count = keys.size();
+  Keys starts(ranks + 1);
+  MPI_Gather(&count, 1, MPI_UINT64_T, &starts[1], 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  MPI_Bcast(starts.data(), ranks + 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+
+  const auto plan = Shares(starts).plan_change(Shares::even(starts.back(), ranks), rank);
+  std::vector<MPI_Request> requests;
+  const auto start_all = [&](auto start, const auto& parcels, std::uint64_t* next) {
+    for (const auto [other, size] : parcels) {
+      start(std::exchange(next, next + size), static_cast<int>(size), MPI_UINT64_T, other, 0,
+            MPI_COMM_WORLD, &requests.emplace_back());
+    }
+  };
+  start_all(MPI_Irecv, plan.receives, shifted.data());
+  start_all(MPI_Isend, plan.sends, keys.data());
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  keys = std::move(shifted);
+}
+
 /// Whether the keys rise across all ranks, and still have the sum that they had.
 bool is_right(granule::Group& group, const Keys& keys, std::uint64_t sum_before) {
   const auto greater = [](std::uint64_t a, std::uint64_t b) { return std::max(a, b); };
@@ -86,9 +113,10 @@ int main(int argc, char** argv) {
   const std::map<std::string_view, void (*)(Keys&)> algorithms{
       {"sort", [](Keys& keys) { granule::sort(MPI_COMM_WORLD, keys, std::less{}); }},
       {"odd-even", [](Keys& keys) { granule::odd_even_sort(MPI_COMM_WORLD, keys, std::less{}); }},
-      {"textbook", sort_by_the_book}};
+      {"textbook", sort_by_the_book},
+      {"shifted", sort_by_the_book_and_shift}};
   if (argc != 3 || !algorithms.contains(argv[1])) {
-    if (mpi.rank() == 0) fmt::print(stderr, "usage: sort|odd-even|textbook KEYS\n");
+    if (mpi.rank() == 0) fmt::print(stderr, "usage: sort|odd-even|textbook|shifted KEYS\n");
     return 2;
   }
   inputs::Random random(mpi.rank());

@@ -87,6 +87,22 @@ TEST_CASE("sort_by_key moves other arrays along with the keys") {
   }
 }
 
+TEST_CASE("sort_by_key takes columns of C arrays") {
+  const auto key_at = [](int position) { return samples::Key(2 * ranks() - 1 - position); };
+  samples::Key keys[2];
+  double places[2][3]{};
+  float stresses[2][2][2]{};
+  for (const int i : {0, 1}) {
+    keys[i] = key_at(2 * rank() + i);
+    places[i][2] = stresses[i][1][0] = static_cast<float>(keys[i]);
+  }
+  granule::sort_by_key(MPI_COMM_WORLD, keys, places, std::span(stresses));
+  for (const int i : {0, 1}) {
+    const int key = 2 * rank() + i;
+    CHECK((std::cmp_equal(keys[i], key) && places[i][2] == key && stresses[i][1][0] == float(key)));
+  }
+}
+
 TEST_CASE("sort_by_key names an array of the wrong length on every rank, and loses nothing") {
   std::vector<samples::Key> keys(3);
   const std::vector<std::string> given(rank() == 0 ? 2 : 3, "kept");

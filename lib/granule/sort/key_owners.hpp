@@ -15,6 +15,7 @@ class KeyOwners {
   /// Rank 0 owns every key.
   KeyOwners() = default;
 
+  /// From what `first_keys` gives, and the order of the sort.
   KeyOwners(std::vector<std::optional<Key>> first_keys, Compare compare)
       : first_keys_(std::move(first_keys)), less_{std::move(compare), {}} {
     for (std::size_t rank = 0; rank < first_keys_.size(); ++rank) {

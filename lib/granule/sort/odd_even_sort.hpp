@@ -9,6 +9,7 @@ namespace sorting {
 
 /// Calls `body(block, shares)` on blocks of which only the tail is short, because n rounds do not
 /// sort others. Where the counts are not like that, elements shift first, and shift back after.
+/// Collective.
 template <class Less>
 void on_full_blocks(Group& group, std::span<typename Less::Element> elements, const auto& body) {
   using T = Less::Element;
@@ -34,7 +35,7 @@ void on_full_blocks(Group& group, std::span<typename Less::Element> elements, co
 }
 
 /// The algorithm of Araki et al.: the lower partner sends its whole block and waits, and the upper
-/// one merges and returns the lower half, in every one of the n rounds.
+/// one merges and returns the lower half, in every one of the n rounds. Collective.
 template <class T>
 void published_odd_even_sort(Group& group, std::span<T> block, const auto& less) {
   std::sort(block.begin(), block.end(), std::cref(less));
@@ -84,12 +85,13 @@ template <class Compare = std::ranges::less, class Project = std::identity>
 struct OddEvenSort {
   /// The paper's form: `std::sort`, whole blocks sent, one partner merging, and all n rounds.
   bool as_published = false;
-  Compare compare = {};
-  Project project = {};
+  Compare compare = {};  ///< As for `sort`.
+  Project project = {};  ///< As for `sort`.
 
   /// Has `run` cut blocks that n rounds can sort.
   static constexpr bool wants_full_blocks = true;
 
+  /// Collective. Returns this agent's part of the sorted whole.
   template <class T>
   std::vector<T> operator()(Agent& agent, std::vector<T> block) const {
     if (!as_published) {

@@ -5,7 +5,7 @@
 
 namespace granule {
 
-/// As `sort`, and equal elements keep their order: by rank, and then by position.
+/// As `sort`, and equal elements keep their order: by rank, and then by position. Collective.
 template <class Range, class Compare = std::ranges::less, class Project = std::identity>
   requires sorting::Sortable<Range, Compare, Project>
 void stable_sort(sorting::Ranks ranks, Range&& range, Compare compare = {}, Project project = {}) {
@@ -29,9 +29,10 @@ void sort(sorting::Ranks ranks, Range&& range, Compare compare = {}, Project pro
 /// A kernel for `run` that sorts as `sort` does.
 template <class Compare = std::ranges::less, class Project = std::identity>
 struct SampleSort {
-  Compare compare = {};
-  Project project = {};
+  Compare compare = {};  ///< As for `sort`.
+  Project project = {};  ///< As for `sort`.
 
+  /// Collective. Returns this agent's part of the sorted whole.
   template <class T>
   std::vector<T> operator()(Agent& agent, std::vector<T> block) const {
     granule::sort(agent, block, compare, project);

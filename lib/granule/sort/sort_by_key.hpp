@@ -13,6 +13,42 @@ void check_lengths(std::size_t keys, std::initializer_list<std::size_t> arrays);
 template <class Range>
 concept Column = std::ranges::random_access_range<Range> && std::ranges::sized_range<Range>;
 
+/// What holds a column's value in a row: the value's own type, unless that is a C array.
+template <class Value>
+struct Cell : std::type_identity<Value> {};
+template <class Item, std::size_t Count>
+struct Cell<Item[Count]> : std::type_identity<std::array<typename Cell<Item>::type, Count>> {};
+
+/// Moves a `Value` into its cell, or out of it.
+template <class Value>
+void move_value(auto&& from, auto&& to) {
+  if constexpr (std::is_array_v<Value>) {
+    for (std::size_t i = 0; i < std::extent_v<Value>; ++i) {
+      move_value<std::remove_extent_t<Value>>(std::move(from[i]), to[i]);
+    }
+  } else {
+    to = std::forward<decltype(from)>(from);
+  }
+}
+
+/// Moves a value out of a column.
+template <class Range, class Value = std::ranges::range_value_t<Range>>
+typename Cell<Value>::type take_cell(Range& column, std::ptrdiff_t i) {
+  if constexpr (std::is_array_v<Value>) {
+    typename Cell<Value>::type cell;
+    move_value<Value>(std::ranges::begin(column)[i], cell);
+    return cell;
+  } else {
+    return std::ranges::iter_move(std::ranges::begin(column) + i);
+  }
+}
+
+/// Moves it back.
+template <class Range>
+void put_cell(auto& cell, Range& column, std::ptrdiff_t i) {
+  move_value<std::ranges::range_value_t<Range>>(std::move(cell), std::ranges::begin(column)[i]);
+}
+
 }  // namespace sorting
 
 /// Sorts `keys` as `stable_sort` does, and moves the elements of `arrays` along with them. Each
@@ -21,7 +57,7 @@ template <sorting::Column Keys, class Compare, sorting::Column... Arrays>
   requires std::sortable<std::ranges::iterator_t<Keys>, Compare>
 void sort_by_key(sorting::Ranks ranks, Keys&& keys, Compare compare, Arrays&&... arrays) {
   using Key = std::ranges::range_value_t<Keys>;
-  using Row = std::tuple<Key, std::ranges::range_value_t<Arrays>...>;
+  using Row = std::tuple<Key, typename sorting::Cell<std::ranges::range_value_t<Arrays>>::type...>;
   auto key_of = [](const Row& row) -> const Key& { return std::get<0>(row); };
   const sorting::Ordering<Row, Compare, decltype(key_of)> less{std::move(compare), key_of};
 
@@ -31,13 +67,15 @@ void sort_by_key(sorting::Ranks ranks, Keys&& keys, Compare compare, Arrays&&...
     std::vector<Row> rows;
     rows.reserve(count);
     for (std::ptrdiff_t i = 0; i < count; ++i) {
-      rows.emplace_back(std::ranges::iter_move(std::ranges::begin(keys) + i),
-                        std::ranges::iter_move(std::ranges::begin(arrays) + i)...);
+      rows.emplace_back(sorting::take_cell(keys, i), sorting::take_cell(arrays, i)...);
     }
     const auto put_back = [&] {
       for (std::ptrdiff_t i = 0; i < count; ++i) {
-        std::forward_as_tuple(std::ranges::begin(keys)[i], std::ranges::begin(arrays)[i]...) =
-            std::move(rows[i]);
+        const auto put_row = [&](Key& key, auto&... cells) {
+          sorting::put_cell(key, keys, i);
+          (sorting::put_cell(cells, arrays, i), ...);
+        };
+        std::apply(put_row, rows[i]);
       }
     };
     try {
@@ -51,7 +89,7 @@ void sort_by_key(sorting::Ranks ranks, Keys&& keys, Compare compare, Arrays&&...
   });
 }
 
-/// The same, in ascending order.
+/// The same, in ascending order. Collective.
 template <sorting::Column Keys, sorting::Column... Arrays>
 void sort_by_key(sorting::Ranks ranks, Keys&& keys, Arrays&&... arrays) {
   granule::sort_by_key(ranks, keys, std::ranges::less{}, arrays...);

@@ -72,8 +72,14 @@ std::vector<Parcel> deal(Group& group, const std::vector<Place>& cuts, const Sha
   return sends;
 }
 
-/// Returns the position of the block's first element in the sorted whole.
-std::uint64_t merge_in_levels(Group group, Block& block, Shares shares, Strategy strategy) {
+/// Where a block has ended up.
+struct Outcome {
+  std::uint64_t offset = 0;      ///< Of its first element in the sorted whole.
+  std::optional<Shares> shares;  ///< Those of all ranks, which only a single level tells.
+};
+
+Outcome merge_in_levels(Group group, Block& block, Shares shares, Strategy strategy) {
+  const int ranks = group.size();
   std::uint64_t offset = 0;
   while (group.size() > 1) {
     const int parts = parts_for(group.size(), strategy.fan_out);
@@ -92,6 +98,7 @@ std::uint64_t merge_in_levels(Group group, Block& block, Shares shares, Strategy
     Plan plan = announce(group, deal(group, cuts, shares));
     if (!strategy.loose) plan.largest_kept_count = shares.largest();
     block.exchange_and_merge(group, plan);
+    if (parts == ranks) return {shares.start(group.rank()), shares};
 
     const int part = members.holder_of(group.rank());
     const auto first = static_cast<int>(members.start(part));
@@ -100,14 +107,15 @@ std::uint64_t merge_in_levels(Group group, Block& block, Shares shares, Strategy
     shares = shares.part(first, count);
     group = group.subgroup(first, count);
   }
-  return offset;
+  return {offset};
 }
 
 }  // namespace
 
 void merge_blocks(Group& group, Block& block, const Shares& shares, Strategy strategy) {
-  const std::uint64_t offset = merge_in_levels(group, block, shares, strategy);
+  const auto [offset, loose] = merge_in_levels(group, block, shares, strategy);
   if (!strategy.loose) return;
+  if (loose) return block.exchange_and_merge(group, loose->plan_change(shares, group.rank()));
   std::vector<Parcel> sends;
   shares.add_holders(offset, block.size(), sends);
   block.exchange_and_merge(group, announce(group, std::move(sends)));

@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <bit>
 #include <climits>
 #include <cmath>
 #include <ips4o.hpp>
@@ -30,17 +31,24 @@ void hyksort(std::vector<T>& elements) {
 }
 
 template <class T>
-bool add_peers() {
+void add_peers(unsigned ranks) {
   peers<T>().push_back({"psort", psort<T>});
-  // For any other type, HykSort wants all six comparisons and an MPI datatype.
-  if constexpr (std::is_arithmetic_v<T>) peers<T>().push_back({"HykSort", hyksort<T>});
-  return true;
+  // For any other type, HykSort wants all six comparisons and an MPI datatype. It crashes unless
+  // the number of ranks is a power of two.
+  if constexpr (std::is_arithmetic_v<T>) {
+    if (std::has_single_bit(ranks)) peers<T>().push_back({"HykSort", hyksort<T>});
+  }
 }
 
-const bool added = add_peers<std::uint32_t>() && add_peers<std::uint64_t>() &&
-                   add_peers<double>() && add_peers<KeyValue>() && add_peers<Wide>();
-
 }  // namespace
+
+void add_packaged_peers(int ranks) {
+  add_peers<std::uint32_t>(ranks);
+  add_peers<std::uint64_t>(ranks);
+  add_peers<double>(ranks);
+  add_peers<KeyValue>(ranks);
+  add_peers<Wide>(ranks);
+}
 
 template <class T>
 void yardstick(std::vector<T>& elements) {

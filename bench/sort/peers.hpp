@@ -20,6 +20,9 @@ std::vector<Contender<T>>& peers() {
   return all;
 }
 
+/// Adds those of CombBLAS that work on so many ranks.
+void add_packaged_peers(int ranks);
+
 /// ips4o on this rank's elements alone: a floor for any peer that is built on it.
 template <class T>
 void yardstick(std::vector<T>& elements);

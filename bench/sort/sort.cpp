@@ -137,6 +137,7 @@ void add_memory(std::string_view distribution) {
 void bench::add_cases() {
   using namespace sort_bench;
   if (std::getenv("SORT_BENCH_AVX2") != nullptr) hwy::DisableTargets(HWY_AVX2 - 1);
+  add_packaged_peers(granule::size_of(MPI_COMM_WORLD));
   for (const int log_count : {10, 14, 18, 24}) {
     add_sort<std::uint32_t>("uint32", "uniform", log_count);
     add_sort<double>("double", "uniform", log_count);

@@ -70,6 +70,16 @@ TEST_CASE("numbers, with their extremes, zeros and NaNs") {
   check_type(awkward<float>, samples::nan_last<true>, std::greater{});
 }
 
+TEST_CASE("numbers that take few values, among them equal ones with different bits") {
+  const auto few = [](Random& r) { return static_cast<double>(r() % 200) - 7; };
+  check_type(few, samples::nan_last<false>);
+  check_type([&](Random& r) { return r() % 9 == 0 ? -0.0 : few(r); }, samples::nan_last<false>);
+  // A value too many, which is so rare that it comes late.
+  check_type([](Random& r) { return double(r() % 50'000 == 0 ? 256 : r() % 256); },
+             samples::nan_last<false>);
+  check_type([](Random& r) { return std::int16_t(r() % 3 - 1); }, std::greater{}, std::greater{});
+}
+
 TEST_CASE("a tuple is sorted by its words, field by field") {
   using Key = std::tuple<std::int8_t, std::int64_t, std::uint32_t>;
   STATIC_REQUIRE(granule::sorting::is_record<Key>);

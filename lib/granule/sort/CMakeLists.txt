@@ -8,9 +8,9 @@ granule_add_module(sort SIMULATED
     distributed/buckets.cpp distributed/collectives.cpp distributed/exchange.cpp
     distributed/levels.cpp distributed/odd_even.cpp distributed/record_block.cpp
     distributed/selection.cpp distributed/shares.cpp distributed/text_block.cpp
-    local/comparison_kernel.cpp local/local_sorter.cpp local/monotone.cpp local/partition.cpp
-    local/permutation.cpp local/record_order.cpp local/rewriter.cpp local/scratch.cpp
-    local/word_kernel.cpp local/word_splitters.cpp
+    local/comparison_kernel.cpp local/few_values.cpp local/local_sorter.cpp local/monotone.cpp
+    local/partition.cpp local/permutation.cpp local/record_order.cpp local/rewriter.cpp
+    local/scratch.cpp local/word_kernel.cpp local/word_splitters.cpp
     ${vector_sources}
   USES model
   PRIVATE fmt::fmt hwy::hwy hwy::hwy_contrib)

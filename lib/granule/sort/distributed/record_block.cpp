@@ -3,6 +3,7 @@
 #include <granule/sort/distributed/buckets.hpp>
 #include <granule/sort/distributed/exchange.hpp>
 #include <granule/sort/distributed/work.hpp>
+#include <granule/sort/local/few_values.hpp>
 #include <granule/sort/local/local_sorter.hpp>
 #include <granule/sort/local/monotone.hpp>
 #include <granule/sort/local/rewriter.hpp>
@@ -27,7 +28,7 @@ void sort_records(const RecordOrder& order, Records records) {
 }
 
 bool RecordBlock::sort_if_easy() {
-  sorted_ = sort_if_monotone(order_, records_);
+  sorted_ = sort_if_monotone(order_, records_) || sort_if_few_values(order_, records_);
   if (sorted_) work::each(size(), work::branchless_comparison);
   return sorted_;
 }

@@ -60,7 +60,7 @@ void granule_report_free(granule_report* report);
 
 typedef enum granule_order { GRANULE_ASCENDING = 0, GRANULE_DESCENDING = 1 } granule_order;
 
-/* `type` is an integer of 4 or 8 bytes, MPI_FLOAT or MPI_DOUBLE. NaNs go last. */
+/* `type` is any of MPI's integers or reals of 4 or 8 bytes. NaNs go last. */
 int granule_sort(MPI_Comm comm, void* keys, size_t count, MPI_Datatype type, granule_order order);
 
 /* The same, and `payload_size` bytes of `payload` move with each key. */
@@ -80,7 +80,7 @@ typedef struct granule_agent granule_agent;
 /* In place of an agent, skips that side of a send or a shift. */
 #define GRANULE_NOBODY (-1)
 
-/* These six cannot fail, and return what they name. */
+/* These six are local, cannot fail, and return what they name. */
 int granule_agent_index(const granule_agent* agent);
 int granule_agent_count(const granule_agent* agent);
 /* The items of the input before this agent's block. */
@@ -91,23 +91,25 @@ int granule_agent_next(const granule_agent* agent);
 /* The agents alone, for sorts and for calls of MPI. */
 MPI_Comm granule_agent_comm(const granule_agent* agent);
 
-/* A ring of sends or shifts cannot deadlock. A receive must have the size that was sent. */
+/* Not collective. A ring of sends or shifts cannot deadlock. A receive must have the size that was
+ * sent. */
 int granule_send(granule_agent* agent, int to, const void* data, size_t size);
 int granule_receive(granule_agent* agent, int from, void* into, size_t size);
 int granule_shift(granule_agent* agent, int to, const void* data, size_t size, int from, void* into,
                   size_t into_size);
 
-/* All agents call these, in the same order. */
+/* Collective: all agents call these, in the same order. */
 int granule_barrier(granule_agent* agent);
 int granule_broadcast(granule_agent* agent, void* data, size_t size, int root);
-/* Combines in place, in agent order, so the bits repeat. `type` must have no gaps. */
+/* Combines in place, in agent order, so the bits repeat. All give one count, type and
+ * operation. */
 int granule_all_reduce(granule_agent* agent, void* values, size_t count, MPI_Datatype type,
                        MPI_Op operation);
 /* `size` is one agent's part. */
 int granule_all_gather(granule_agent* agent, const void* data, size_t size, void* into);
 int granule_all_to_all(granule_agent* agent, const void* data, size_t size, void* into);
 
-/* Timers for a named region, and for calls of MPI that should count as interaction. */
+/* Local timers for a named region, and for calls of MPI that should count as interaction. */
 int granule_start(granule_agent* agent, const char* region);
 int granule_stop(granule_agent* agent, const char* region);
 int granule_start_interaction(granule_agent* agent);

@@ -110,6 +110,7 @@ contains
     integer :: own, agents, heard, total, i
     integer, allocatable :: each(:), turned(:)
     type(MPI_Comm) :: comm
+    logical :: truths(2)
 
     own = granule_agent_index(agent)
     agents = granule_agent_count(agent)
@@ -133,6 +134,9 @@ contains
     call MPI_Comm_size(comm, heard)
     call check(heard == agents, 'the communicator')
 
+    truths = [.true., own > 0]
+    call granule_all_reduce(agent, truths, MPI_LAND, ierror)
+    call check(ierror == 0 .and. truths(1) .and. .not. truths(2), 'logicals')
     total = sum(block)
     call granule_all_reduce(agent, total, MPI_SUM, ierror)
     results = block / real(total, real64)

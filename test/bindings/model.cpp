@@ -130,6 +130,43 @@ TEST_CASE("A C kernel's failure reaches every rank") {
       0, "`items` is null");
 }
 
+TEST_CASE("C agents must agree on what they reduce") {
+  if (test::ranks() == 1) return;
+  std::vector<int> items(10);
+  auto reduce = [&](size_t count, MPI_Datatype type, MPI_Op operation) {
+    return run(items, [&](granule_agent* agent, std::span<const int> /*block*/, int* /*results*/) {
+      std::array values{1, 1};
+      return test::rank() == 0 ? granule_all_reduce(agent, values.data(), count, type, operation)
+                               : granule_all_reduce(agent, values.data(), 2, MPI_INT, MPI_SUM);
+    });
+  };
+  CHECK(reduce(2, MPI_INT32_T, MPI_SUM) == 0);
+  CHECK(reduce(2, MPI_FLOAT, MPI_SUM) != 0);
+  CHECK_THAT(granule_error_message(), test::contains("2 reals of 4 bytes, and another 2 integers"));
+  CHECK(reduce(1, MPI_INT64_T, MPI_SUM) != 0);
+  CHECK(reduce(2, MPI_INT, MPI_MAX) != 0);
+  CHECK_THAT(granule_error_message(), test::contains("different operations"));
+}
+
+TEST_CASE("C agents reduce logicals, and leave the gaps of a type alone") {
+  std::vector<int> items(10);
+  auto reduce = [](granule_agent* agent, std::span<const int> /*block*/, int* /*results*/) {
+    std::array truths{true, test::rank() > 0};
+    granule_all_reduce(agent, truths.data(), 2, MPI_C_BOOL, MPI_LAND);
+    CHECK(truths == std::array{true, false});
+
+    struct {
+      double value = test::rank();
+      int place = test::rank();
+      int in_the_gap = test::rank();
+    } least;
+    const int status = granule_all_reduce(agent, &least, 1, MPI_DOUBLE_INT, MPI_MINLOC);
+    CHECK((least.value == 0 && least.place == 0 && least.in_the_gap == test::rank()));
+    return status;
+  };
+  CHECK(run(items, reduce) == 0);
+}
+
 TEST_CASE("A C meter times regions and interaction") {
   granule_meter* meter = nullptr;
   REQUIRE(granule_meter_create(MPI_COMM_WORLD, &meter) == 0);

@@ -18,11 +18,17 @@ struct Spread {
 
   /// The places in `keys` of what this rank should have after a stable sort.
   std::vector<std::size_t> sorted_places(bool descending) const {
-    std::vector<std::pair<int, std::size_t>> all(keys.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) all[i] = {descending ? -keys[i] : keys[i], i};
-    std::ranges::sort(all);
+    // The test is compiled without optimization, and the C library's sort is not.
+    using Ranked = std::int64_t;
+    std::vector<Ranked> all(keys.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      all[i] = Ranked{descending ? -keys[i] : keys[i]} << 32 | static_cast<Ranked>(i);
+    }
+    std::qsort(all.data(), all.size(), sizeof(Ranked), [](const void* a, const void* b) {
+      return *static_cast<const Ranked*>(a) < *static_cast<const Ranked*>(b) ? -1 : 1;
+    });
     std::vector<std::size_t> places(count);
-    for (std::size_t i = 0; i < count; ++i) places[i] = all[first + i].second;
+    for (std::size_t i = 0; i < count; ++i) places[i] = static_cast<std::uint32_t>(all[first + i]);
     return places;
   }
 
@@ -81,6 +87,11 @@ TEST_CASE("C sorts numbers of each type, alone and with a payload") {
   check_numbers<double>(MPI_DOUBLE, spread, 100);
 }
 
+TEST_CASE("C sorts take Fortran's names for types") {
+  check_numbers<MPI_Fint>(MPI_INTEGER, Spread(10, 100), 4);
+  check_numbers<double>(MPI_DOUBLE_PRECISION, Spread(10, 100), 4);
+}
+
 TEST_CASE("C sorts large arrays with a payload") {
   check_numbers<double>(MPI_DOUBLE, Spread(12'000, 1000), 99);
 }
@@ -94,7 +105,8 @@ TEST_CASE("C sorts NaNs last") {
 }
 
 TEST_CASE("C sorts records stably with a comparator") {
-  auto [scale, size] = GENERATE(table<int, int>({{0, 4}, {500, 16}, {500, 13}, {12'000, 100}}));
+  auto [scale, size] =
+      GENERATE(table<int, int>({{0, 4}, {500, 16}, {500, 13}, {5000, 24}, {12'000, 100}}));
   Spread spread(scale, GENERATE(3, 1 << 20));
   auto record_at = [&, rest = size - sizeof(int)](std::size_t place) {
     return tag(spread.keys[place], sizeof(int)) + tag(place, rest);
@@ -119,8 +131,8 @@ TEST_CASE("A wrong argument to a C sort gives a code and a message on every rank
   std::array keys{2, 1, 0, 0};
   int sign = 1;
   test::check_refused(
-      granule_sort(MPI_COMM_WORLD, keys.data(), 2, errs ? MPI_CHAR : MPI_INT, GRANULE_ASCENDING),
-      last, "keys must be integers or reals");
+      granule_sort(MPI_COMM_WORLD, keys.data(), 2, errs ? MPI_SHORT : MPI_INT, GRANULE_ASCENDING),
+      last, "of 4 or 8 bytes, and these are integers of 2 bytes");
   test::check_refused(
       granule_sort(MPI_COMM_WORLD, errs ? nullptr : keys.data(), 2, MPI_INT, GRANULE_ASCENDING),
       last, "`keys` is null");

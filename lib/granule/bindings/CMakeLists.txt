@@ -1,4 +1,5 @@
-granule_add_module(c SOURCES agent.cpp map.cpp meter.cpp report.cpp run.cpp sort.cpp status.cpp
+granule_add_module(c
+  SOURCES agent.cpp all_reduce.cpp datatype.cpp map.cpp meter.cpp report.cpp run.cpp sort.cpp status.cpp
   USES model sort)
 if(NOT GRANULE_FORTRAN)
   return()

@@ -15,6 +15,8 @@ struct granule_agent {  // NOLINT(readability-identifier-naming)
   granule::Agent& agent;
   std::multimap<std::string, OpenRegion, std::less<>> regions;
   std::list<granule::post::Ledger::Timer> interactions;
+  /// Kept for the next one, which would otherwise spend most of its time on page faults.
+  std::vector<std::byte> latest_reduction;
 };
 
 namespace granule::bindings {

@@ -9,6 +9,7 @@
 namespace {
 
 using granule::bindings::before_collective;
+using granule::bindings::expect;
 using granule::bindings::FortranArray;
 using Descriptor = const CFI_cdesc_t*;
 using enum FortranArray::Intent;
@@ -56,12 +57,15 @@ struct Ends {
   FortranArray results;
 };
 
-MPI_Datatype key_type_of(Descriptor keys, const FortranArray& array) {
-  return keys->rank == 1 ? array.type() : MPI_DATATYPE_NULL;
+MPI_Datatype key_type_of(MPI_Comm comm, Descriptor keys, const FortranArray& array) {
+  return before_collective(comm, [&] {
+    expect(keys->rank == 1, "`keys` must have one dimension");
+    expect(array.type() != MPI_DATATYPE_NULL, "keys must be integers or reals of 4 or 8 bytes");
+    return array.type();
+  });
 }
 
 // Fortran passes every argument by reference.
-using Less = int (*)(const void* a, const void* b);
 using Kernel = void (*)(granule_agent** agent, const std::int64_t* count, const void* block,
                         void* results, int* status);
 
@@ -78,7 +82,7 @@ extern "C" {
 int granule_fortran_sort(const MPI_Fint* handle, Descriptor keys, granule_order order) {
   return call_on(handle, [&](MPI_Comm comm) {
     FortranArray array = array_of(comm, keys, inout);
-    return granule_sort(comm, array.data(), array.count(), key_type_of(keys, array), order);
+    return granule_sort(comm, array.data(), array.count(), key_type_of(comm, keys, array), order);
   });
 }
 
@@ -88,18 +92,17 @@ int granule_fortran_sort_by_key(const MPI_Fint* handle, Descriptor keys, granule
     FortranArray array = array_of(comm, keys, inout);
     FortranArray carried = array_of(comm, payload, inout);
     before_collective(comm, [&] { expect_length(carried.count(), "payload", array.count()); });
-    return granule_sort_by_key(comm, array.data(), array.count(), key_type_of(keys, array), order,
-                               carried.data(), carried.item_size());
+    return granule_sort_by_key(comm, array.data(), array.count(), key_type_of(comm, keys, array),
+                               order, carried.data(), carried.item_size());
   });
 }
 
-int granule_fortran_sort_records(const MPI_Fint* handle, Descriptor records, Less less) {
-  // Compilers differ on the bits of `.true.`, but all set the lowest.
-  auto is_less = [=](const std::byte* a, const std::byte* b) { return (less(a, b) & 1) != 0; };
+int granule_fortran_sort_records(const MPI_Fint* handle, Descriptor records,
+                                 granule_comparator less) {
   return call_on(handle, [&](MPI_Comm comm) {
     FortranArray array = array_of(comm, records, inout);
-    granule::bindings::CallbackOrder<decltype(is_less)> order(is_less, array.item_size());
-    return granule::bindings::sort_records(comm, array.data(), array.count(), order);
+    return granule::bindings::sort_records(comm, array.data(), array.count(), array.item_size(),
+                                           granule::bindings::Comparator::in_fortran(less));
   });
 }
 
@@ -198,6 +201,8 @@ void granule_fortran_all_reduce(granule_agent* const* agent, Descriptor values,
                                 const MPI_Fint* operation, int* status) {
   *status = call_on(agent, [&] {
     FortranArray array(values, inout);
+    expect(array.type() != MPI_DATATYPE_NULL,
+           "`values` must be numbers or logicals, of a usual kind");
     return granule_all_reduce(*agent, array.data(), array.scalars(), array.type(),
                               MPI_Op_f2c(*operation));
   });
@@ -208,8 +213,8 @@ void granule_fortran_all_gather(granule_agent* const* agent, Descriptor data, De
   *status = call_on(agent, [&] {
     FortranArray sent(data, in);
     FortranArray filled(into, inout);
-    granule::bindings::expect(filled.bytes() == sent.bytes() * granule_agent_count(*agent),
-                              "`into` must hold the `data` of every agent");
+    expect(filled.bytes() == sent.bytes() * granule_agent_count(*agent),
+           "`into` must hold the `data` of every agent");
     return granule_all_gather(*agent, sent.data(), sent.bytes(), filled.data());
   });
 }
@@ -220,7 +225,7 @@ void granule_fortran_all_to_all(granule_agent* const* agent, Descriptor data, De
     FortranArray sent(data, in);
     FortranArray filled(into, inout);
     expect_length(sent.count(), "data", granule_agent_count(*agent));
-    granule::bindings::expect(filled.bytes() == sent.bytes(), "`into` must be as large as `data`");
+    expect(filled.bytes() == sent.bytes(), "`into` must be as large as `data`");
     return granule_all_to_all(*agent, sent.data(), sent.item_size(), filled.data());
   });
 }

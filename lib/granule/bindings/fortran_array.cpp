@@ -56,6 +56,13 @@ MPI_Datatype FortranArray::type() const {
   for (auto [fortran, mpi] : types) {
     if (fortran == descriptor_.type) return mpi;
   }
+#ifdef CFI_type_Logical
+  // This is gfortran's. The standard's one code for logicals does not compile as C++.
+  if ((descriptor_.type & CFI_type_mask) == CFI_type_Logical) {
+    if (descriptor_.elem_len == sizeof(bool)) return MPI_C_BOOL;
+    if (descriptor_.elem_len == sizeof(MPI_Fint)) return MPI_LOGICAL;
+  }
+#endif
   return MPI_DATATYPE_NULL;
 }
 

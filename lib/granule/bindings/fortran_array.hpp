@@ -21,7 +21,7 @@ class FortranArray {
   /// The last dimension counts the items, so each column of a matrix is one.
   std::size_t count() const { return count_; }
   std::size_t item_size() const { return item_size_; }
-  /// The type and the number of its scalars. The type is null unless they are numbers.
+  /// The type and the number of its scalars. The type is null unless they are numbers or logicals.
   MPI_Datatype type() const;
   std::size_t scalars() const { return bytes() / std::max<std::size_t>(descriptor_.elem_len, 1); }
 

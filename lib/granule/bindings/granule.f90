@@ -2,6 +2,8 @@
 !
 ! `comm` and `operation` are either kind of MPI handle. An array may have any type without pointers
 ! or allocatables, and be a section. Its last dimension counts its items.
+!
+! Each procedure does what its namesake in granule.h does, and is collective where that is.
 module granule
   use granule_c_interface
   implicit none

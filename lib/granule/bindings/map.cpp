@@ -89,12 +89,8 @@ int granule_map(MPI_Comm comm, const void* items, size_t count, size_t item_size
                 const granule_map_options* options, granule_report* report) {
   using namespace granule::bindings;
   return reported(report, [&] {
-    Arrays arrays{static_cast<const std::byte*>(items), count, item_size,
-                  static_cast<std::byte*>(results), result_size};
-    before_collective(comm, [&] {
-      arrays.check(comm);
-      expect(function != nullptr, "`function` is null");
-    });
+    const Arrays arrays =
+        checked_arrays(comm, items, count, item_size, results, result_size, function != nullptr);
     granule_map_options given = options != nullptr ? *options : granule_map_options{};
     ArrayJob job(arrays, function, context, given);
     return granule::mapping::run(comm, job, options_for(given, context));

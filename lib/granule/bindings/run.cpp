@@ -101,12 +101,8 @@ int granule_run(MPI_Comm comm, const void* items, size_t count, size_t item_size
                 const granule_run_options* options, granule_report* report) {
   using namespace granule::bindings;
   return reported(report, [&] {
-    Arrays arrays{static_cast<const std::byte*>(items), count, item_size,
-                  static_cast<std::byte*>(results), result_size};
-    before_collective(comm, [&] {
-      arrays.check(comm);
-      expect(kernel != nullptr, "`kernel` is null");
-    });
+    const Arrays arrays =
+        checked_arrays(comm, items, count, item_size, results, result_size, kernel != nullptr);
     granule_run_options given = options != nullptr ? *options : granule_run_options{};
     ArrayPhases phases(arrays, kernel, context,
                        given.unit != 0 ? granule::Count(given.unit).value : 1);

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <granule/bindings/byte_order.hpp>
+#include <granule/bindings/datatype.hpp>
 #include <granule/bindings/sort.hpp>
 #include <granule/sort/distributed/record_block.hpp>
+#include <granule/sort/local/typed_order.hpp>
 #include <granule/sort/sample_sort.hpp>
 
 namespace granule::bindings {
@@ -11,23 +14,15 @@ using sorting::Signature;
 
 // Calls `body` with a number of the type that `type` stands for.
 void with_key_type(MPI_Datatype type, const auto& body) {
-  auto is_among = [&](std::initializer_list<MPI_Datatype> types) {
-    return std::ranges::count(types, type) > 0;
-  };
-  auto is_wide = [&] {
-    int size = 0;
-    check_mpi(MPI_Type_size(type, &size));
-    return size == 8;
-  };
-  if (type == MPI_FLOAT) return body(float{});
-  if (type == MPI_DOUBLE) return body(double{});
-  if (is_among({MPI_INT, MPI_LONG, MPI_LONG_LONG, MPI_INT32_T, MPI_INT64_T})) {
-    return is_wide() ? body(std::int64_t{}) : body(std::int32_t{});
-  }
-  expect(is_among(
-             {MPI_UNSIGNED, MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG, MPI_UINT32_T, MPI_UINT64_T}),
-         "keys must be integers or reals of 4 or 8 bytes");
-  is_wide() ? body(std::uint64_t{}) : body(std::uint32_t{});
+  using enum Datatype::Kind;
+  const Datatype keys = Datatype::of(type);
+  if (keys == Datatype{integer, 4}) return body(std::int32_t{});
+  if (keys == Datatype{integer, 8}) return body(std::int64_t{});
+  if (keys == Datatype{natural, 4}) return body(std::uint32_t{});
+  if (keys == Datatype{natural, 8}) return body(std::uint64_t{});
+  if (keys == Datatype{real, 4}) return body(float{});
+  if (keys == Datatype{real, 8}) return body(double{});
+  throw Error("keys must be integers or reals of 4 or 8 bytes, and these are " + keys.text());
 }
 
 bool is_descending(granule_order order) {
@@ -76,6 +71,20 @@ void sort_rows(Group& group, std::span<Key> keys, bool descending, std::byte* pa
   for_each_field([](void* row, void* field, std::size_t size) { std::memcpy(field, row, size); });
 }
 
+// Records of the commonest sizes get the loops of C++, which move them and not their addresses.
+template <std::size_t size>
+void with_order(std::integral_constant<std::size_t, size> /*size*/, const Comparator& less,
+                const auto& body) {
+  using Record = std::array<std::byte, size>;
+  auto address = [](const Record& record) -> const void* { return &record; };
+  const sorting::Ordering<Record, Comparator, decltype(address)> ordering{less, address};
+  body(sorting::OrderFor<std::remove_const_t<decltype(ordering)>>(ordering));
+}
+
+void with_order(std::size_t size, const Comparator& less, const auto& body) {
+  body(CallbackOrder<Comparator>(less, size));
+}
+
 template <class Body>
 int sorted_by(MPI_Comm comm, Body body) {
   return guarded([&] { collectively(comm, body); });
@@ -83,13 +92,18 @@ int sorted_by(MPI_Comm comm, Body body) {
 
 }  // namespace
 
-int sort_records(MPI_Comm comm, void* records, std::size_t count,
-                 const sorting::RecordOrder& order) {
+int sort_records(MPI_Comm comm, void* records, std::size_t count, std::size_t size,
+                 const Comparator& less) {
   return sorted_by(comm, [&](Group& group) {
-    expect_array(records, count, order.record_size, "records");
-    expect(order.record_size > 0, "`size` is 0");
-    agree_on_size(group, order.record_size, "size");
-    sort_block(group, sorting::RecordBlock(order, {static_cast<std::byte*>(records), count}));
+    expect(less.function != nullptr, "`compare` is null");
+    expect_array(records, count, size, "records");
+    expect(size > 0, "`size` is 0");
+    agree_on_size(group, size, "size");
+    sorting::with_size_among<16, 8, 24, 32>(size, [&](auto known_size) {
+      with_order(known_size, less, [&](const sorting::RecordOrder& order) {
+        sort_block(group, sorting::RecordBlock(order, {static_cast<std::byte*>(records), count}));
+      });
+    });
   });
 }
 
@@ -125,9 +139,5 @@ int granule_sort_by_key(MPI_Comm comm, void* keys, size_t count, MPI_Datatype ty
 int granule_sort_records(MPI_Comm comm, void* records, size_t count, size_t size,
                          granule_comparator compare, void* context) {
   using namespace granule::bindings;
-  int status = guarded(
-      [&] { before_collective(comm, [&] { expect(compare != nullptr, "`compare` is null"); }); });
-  if (status != GRANULE_SUCCESS) return status;
-  auto less = [=](const std::byte* a, const std::byte* b) { return compare(a, b, context) < 0; };
-  return sort_records(comm, records, count, CallbackOrder<decltype(less)>(less, size));
+  return sort_records(comm, records, count, size, Comparator::in_c(compare, context));
 }

@@ -60,7 +60,11 @@ void race(benchmark::State& state, int count, const Calls& calls) {
   };
   std::vector contenders{contender("c", calls.c), contender("cpp", calls.cpp),
                          contender("by_hand", calls.by_hand)};
-  contenders.back().check = {};
+  // It leaves the heap cold, which an untimed call makes up for before the next contender's turn.
+  contenders.back().check = [&] {
+    arrays.first = arrays.second = input;
+    calls.c(arrays.first, arrays.second);
+  };
   if (calls.fortran != nullptr) {
     contenders.push_back(contender("fortran", [&](Values& values, Values& others) {
       MPI_Fint comm = MPI_Comm_c2f(MPI_COMM_WORLD);

@@ -26,6 +26,10 @@ using Json = nlohmann::json;
 /// more than 32 deep.
 Json parse_json(std::string_view text);
 
+/// Throws `std::invalid_argument` if an object in `text`, which must be JSON, has a key twice.
+/// Parsing would keep the last value, and drop the other without a word.
+void refuse_repeated_keys(std::string_view text);
+
 /// Bytes that are not UTF-8, as in a log, become U+FFFD.
 std::string to_text(const Json& json, int indent = -1);
 

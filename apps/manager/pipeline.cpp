@@ -57,6 +57,7 @@ class Reader {
       throw std::invalid_argument(
           fmt::format("a pipeline may have {} bytes", limits::pipeline_bytes));
     Json file = grid::parse_json(text);
+    grid::refuse_repeated_keys(text);
     Fields fields(file, "a pipeline");
     fields.expect_first_format();
     pipeline_.name = read_name(fields, "pipeline");

@@ -126,6 +126,8 @@ TEST_CASE_METHOD(Grid, "a slip in a pipeline file is named") {
   CHECK_THAT(with("/stages/1/parameters/file", "../token"), contains("must be a file's name"));
   CHECK_THAT(with("/stages", std::vector<Json>(65)), contains("may have 64 stages"));
   CHECK_THAT(problems_of_text("{\n\"stages\": [,]}"), contains("line 2"));
+  CHECK(problems_of_text(R"({"stages": [{}, {"host": "a", "parameters": {}, "host": "b"}]})") ==
+        "'host' is given twice");
 }
 
 TEST_CASE_METHOD(Grid, "a stage from another server needs its digest, and its manifest only once") {

@@ -83,6 +83,8 @@ class Daemon {
   }
 
   void examine_machine(const std::stop_token& stop) {
+    if (journal() && Clock::now() < next_look_) return;
+    next_look_ = Clock::now() + 2s;
     grid::Machine machine = machine_;
     gauge_.read_into(machine);
     if (Clock::now() > next_probe_ && !journal()) {
@@ -209,7 +211,8 @@ class Daemon {
     run.reset();
     const std::scoped_lock lock(mutex_);
     journal_.reset();
-    has_news_ = true;
+    // A status that said only that a run is being prepared would hold up the next by a round trip.
+    has_news_ |= !orders.run;
     changed_.notify_all();
     if (!orders.run) return;
     journal_ = std::make_shared<Journal>(*orders.run, [this] { announce_news(); });
@@ -229,6 +232,7 @@ class Daemon {
   std::string obstacle_;
   bool has_joined_ = false;
   bool has_tried_ = false;
+  Clock::time_point next_look_;
   Clock::time_point next_probe_;
   Clock::time_point next_trial_;
 

@@ -25,13 +25,13 @@ btl_tcp_disable_family = 6
 pml = ob1
 btl = tcp,self
 coll = basic,libnbc,self,tuned
+coll_libnbc_iallreduce_algorithm = recursive_doubling
 osc = sm
 routed = direct
 regx = naive
 plm_rsh_agent = /bin/true
 plm_rsh_no_tree_spawn = 1
 hwloc_base_binding_policy = none
-mpi_yield_when_idle = 1
 )";
 
 std::string node_name(std::size_t rank) { return fmt::format("rank{}", rank); }

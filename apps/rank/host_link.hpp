@@ -18,8 +18,8 @@ class HostLink {
   ~HostLink();
 
   /// Gives up the right to open or accept connections, for every thread and process in the sandbox.
-  /// Every pair of ranks must have exchanged messages, and no rank may load a stage until all have
-  /// returned from this. Throws if the daemon does not confirm it.
+  /// This rank must have exchanged messages with every other, and no rank may load a stage until
+  /// all have returned from this. Throws if the daemon does not confirm it.
   void seal();
 
   /// Calls `stop`, on another thread, if the daemon asks for it. That thread also tells the daemon

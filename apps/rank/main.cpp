@@ -79,8 +79,10 @@ class Rank {
 
  private:
   void connect_and_seal() {
-    wire_every_pair(MPI_COMM_WORLD);
-    granule::collectively(MPI_COMM_WORLD, [&](granule::Group& /*ranks*/) { link_.seal(); });
+    granule::collectively(MPI_COMM_WORLD, [&](granule::Group& ranks) {
+      wire_every_pair(ranks);
+      link_.seal();
+    });
   }
 
   std::vector<stream::engine::Stage> load_stages() {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <granule/core/mpi.hpp>
+#include <granule/core/session.hpp>
 
 namespace app::rank {
 
 /// Collective. MPI connects two ranks at their first message, so this sends one each way between
-/// every pair. When it returns, no rank needs another connection.
-void wire_every_pair(MPI_Comm comm);
+/// every pair. When it returns, this rank needs no other connection.
+void wire_every_pair(granule::Group& ranks);
 
 }  // namespace app::rank

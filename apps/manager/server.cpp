@@ -6,9 +6,12 @@
 // clang-format off
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ssl.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/string.hpp>
-#include <boost/beast/http.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
 // clang-format on
 #include <fcntl.h>
 
@@ -34,6 +37,24 @@ asio::ip::address parse_address(const std::string& text) {
   if (error)
     throw std::invalid_argument(granule::files::in_quotes(text) + " is not a numeric address");
   return address;
+}
+
+/// Beast's serializer would add a quarter to the time that this file takes to compile.
+std::string head_of(const Response& response, std::uint64_t size, bool goes_on) {
+  auto fields = response.headers;
+  if (!goes_on) fields["Connection"] = "close";
+  if (response.status != 204) fields["Content-Length"] = std::to_string(size);
+  if (!response.content_type.empty()) fields["Content-Type"] = response.content_type;
+  fields["Cache-Control"] = "no-store";
+  fields["X-Content-Type-Options"] = "nosniff";
+  fields["Referrer-Policy"] = "no-referrer";
+  fields["Content-Security-Policy"] =
+      "default-src 'self'; img-src 'self' blob: data:; media-src blob:; "
+      "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+  std::string reason(http::obsolete_reason(static_cast<http::status>(response.status)));
+  std::string head = fmt::format("HTTP/1.1 {} {}\r\n", response.status, reason);
+  for (const auto& [name, value] : fields) head += fmt::format("{}: {}\r\n", name, value);
+  return head + "\r\n";
 }
 
 /// A socket with TLS or without, as one type, so that Beast is compiled once.
@@ -130,19 +151,8 @@ class Conversation {
   void write(const Response& response, bool goes_on) {
     granule::files::File file = std::exchange(file_, {});
     std::uint64_t size = file ? file.status().st_size : response.body.size();
-    http::response<http::empty_body> head(static_cast<http::status>(response.status), 11);
-    head.keep_alive(goes_on);
-    if (response.status != 204) head.content_length(size);
-    if (!response.content_type.empty()) head.set(http::field::content_type, response.content_type);
-    head.set(http::field::cache_control, "no-store");
-    head.set("X-Content-Type-Options", "nosniff");
-    head.set("Referrer-Policy", "no-referrer");
-    head.set("Content-Security-Policy",
-             "default-src 'self'; img-src 'self' blob: data:; media-src blob:; "
-             "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'");
-    for (const auto& [name, value] : response.headers) head.set(name, value);
     renew();
-    http::write(stream_, head);
+    send(head_of(response, size, goes_on));
     if (parser_->get().method() == http::verb::head) return;
     send(response.body);
     std::vector<char> piece(file ? 256 << 10 : 0);

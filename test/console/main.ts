@@ -33,7 +33,7 @@ async function visit(suite: TestContext, browser: Browser, granule: string, case
 
 // The cases that run a video mostly wait for it, so the others go beside them.
 await test("the console, on grids of three local hosts", { concurrency: 2 }, async (suite) => {
-  const browser = await chromium.launch({ executablePath });
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   suite.after(() => browser.close());
   const groups = Object.entries({ running, others: { ...editing, ...watching, ...trouble } });
   await Promise.all(

@@ -20,9 +20,8 @@ constexpr const char* usage =
 
 constexpr const char* notes =
     "VIDEO is anything that FFmpeg reads: a file, a URL, - for standard input, or images, as in\n"
-    "'shot%03d.png' or '*.jpg'. OUT is a file, - for standard output, or numbered images; it "
-    "appears\n"
-    "only once it is complete. The first rank reads VIDEO, and the last writes OUT and shows.";
+    "'shot%03d.png' or '*.jpg'. OUT is a file, - for standard output, or numbered images. It\n"
+    "appears only once it is complete. The first rank reads VIDEO, and the last writes and shows.";
 
 granule::video::Fraction parse_frame_rate(std::string_view text) {
   auto part = [](std::string_view digits) {

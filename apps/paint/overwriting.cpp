@@ -2,8 +2,11 @@
 
 #include <glob.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <granule/files/file.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,16 +35,38 @@ std::vector<std::string> files_matching(const std::string& wildcard) {
   return paths;
 }
 
-/// Whether `path` is `pattern`, with a number in place of its `%04d` if it has one.
-bool is_named_by(std::string_view pattern, std::string_view path) {
-  std::size_t start = pattern.rfind('%');
-  std::size_t end = pattern.find_first_not_of(digits, start + 1);
-  if (start == pattern.npos || end == pattern.npos || pattern[end] != 'd') return path == pattern;
-  if (!path.starts_with(pattern.substr(0, start))) return false;
-  std::string_view rest = path.substr(start);
-  std::string_view suffix = pattern.substr(end + 1);
-  if (rest.size() <= suffix.size() || !rest.ends_with(suffix)) return false;
-  return rest.find_first_not_of(digits) >= rest.size() - suffix.size();
+/// A path with a place for a number, such as "frame%04d.png".
+struct Numbering {
+  std::string before;
+  std::size_t width;
+  std::string after;
+
+  static std::optional<Numbering> of(const std::string& path) {
+    std::size_t start = path.rfind('%');
+    std::size_t end = path.find_first_not_of(digits, start + 1);
+    if (start == path.npos || end == path.npos || path[end] != 'd') return std::nullopt;
+    return Numbering{path.substr(0, start), std::strtoul(&path[start + 1], nullptr, 10),
+                     path.substr(end + 1)};
+  }
+
+  bool names(std::string_view path) const {
+    if (path.size() <= before.size() + after.size()) return false;
+    if (!path.starts_with(before) || !path.ends_with(after)) return false;
+    std::string_view number =
+        path.substr(before.size(), path.size() - before.size() - after.size());
+    std::size_t padded = std::max<std::size_t>(width, 1);
+    return number.find_first_not_of(digits) == number.npos &&
+           (number.size() == padded || (number.size() > padded && number.front() != '0'));
+  }
+};
+
+/// The files that `input` names by a wildcard or by their numbers, or else itself.
+std::vector<std::string> images_of(const std::string& input) {
+  std::optional<Numbering> numbering = Numbering::of(input);
+  if (!numbering) return files_matching(input);
+  std::vector<std::string> images = files_matching(numbering->before + '*' + numbering->after);
+  std::erase_if(images, [&](const std::string& path) { return !numbering->names(path); });
+  return images;
 }
 
 }  // namespace
@@ -53,8 +78,9 @@ void refuse_to_overwrite(const std::string& input, const std::string& output) {
   if (resolved(input) == target || std::filesystem::equivalent(input, output, ignored)) {
     throw UsageError(in_quotes(output) + " is the video itself");
   }
-  for (const std::string& image : files_matching(input)) {
-    if (!is_named_by(target, resolved(image))) continue;
+  std::optional<Numbering> numbering = Numbering::of(target);
+  for (const std::string& image : images_of(input)) {
+    if (numbering ? !numbering->names(resolved(image)) : target != resolved(image)) continue;
     throw UsageError(in_quotes(image) + " is part of the video, and the output could replace it");
   }
 }

@@ -11,6 +11,7 @@
 #include <granule/video/frame.hpp>
 #include <granule/video/reader.hpp>
 #include <granule/video/writer.hpp>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -51,16 +52,34 @@ inline const std::string moving_colours =
     "geq=r='128+100*sin(X/15+N)':g='30+3*Y':b='128+110*cos((X+Y)/20)'\" ";
 inline const std::string tone = "-f lavfi -i sine=r=44100:d=1 ";
 
-/// All the pixels that a player would show, as RGB.
+/// For each video, all the pixels that a player would show, as RGB. Starting ffmpeg takes longer
+/// than its work here, so it does them together.
+inline std::vector<std::string> shown_pixels(const std::vector<std::string>& paths) {
+  Folder folder;
+  std::string inputs, outputs;
+  for (const std::string& path : paths) inputs += " -i " + path;
+  std::istringstream formats(
+      output_of("ffmpeg -nostdin -v verbose" + inputs + " 2>&1 | grep 'Stream #.*: Video:'"));
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    std::string format;
+    REQUIRE(std::getline(formats, format));
+    auto says = [&](const char* word) { return format.find(word) != std::string::npos; };
+    // Unless told, ffmpeg takes halved chroma to lie between its columns, whatever the file says.
+    bool on_left = says(" yuv4") && !says(" yuv444") && !says("center");
+    outputs += " -map " + std::to_string(index) + ":v" +
+               (on_left ? " -vf scale=in_h_chr_pos=0:flags=accurate_rnd+full_chroma_int" : "") +
+               " -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo " +
+               folder / std::to_string(index);
+  }
+  ffmpeg("-vsync passthrough" + inputs + outputs);
+  std::vector<std::string> shown;
+  while (shown.size() < paths.size())
+    shown.push_back(contents(folder / std::to_string(shown.size())));
+  return shown;
+}
+
 inline std::string shown_pixels(const std::string& path) {
-  // Unless told, ffmpeg takes halved chroma to lie between its columns, whatever the file says.
-  std::string format = probe(path, "v", "stream=pix_fmt,chroma_location");
-  bool on_left =
-      format.starts_with("yuv4") && !format.starts_with("yuv444") && !format.ends_with("center");
-  return ffmpeg("-i " + path +
-                (on_left ? " -vf scale=in_h_chr_pos=0:flags=accurate_rnd+full_chroma_int" : "") +
-                " -vsync passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24"
-                " -f rawvideo -");
+  return shown_pixels(std::vector{path})[0];
 }
 
 inline std::string pixels_of(const std::vector<Frame>& frames) {

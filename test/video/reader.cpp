@@ -10,21 +10,27 @@ using namespace std::chrono_literals;
 
 TEST_CASE("the reader gives the colours that FFmpeg shows") {
   Folder folder;
-  std::string path = folder / "in.mkv";
-  std::string format =
-      GENERATE("-pix_fmt yuv420p", "-pix_fmt yuv422p", "-pix_fmt gray", "-pix_fmt yuv410p",
-               "-pix_fmt yuva444p16le -vf scale=out_range=pc -color_range pc",
-               "-pix_fmt yuv420p -vf scale=20:10", "-pix_fmt bgr0",
-               "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709",
-               "-pix_fmt yuv420p -vf scale=34:64 -chroma_sample_location center",
-               "-pix_fmt yuv444p -vf scale=51:33:out_range=pc -color_range pc",
-               "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709:out_range=pc -colorspace bt709"
-               " -color_range pc",
-               "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt2020 -colorspace bt2020nc");
-  CAPTURE(format);
-  ffmpeg(moving_colours + format + " -c:v ffv1 " + path);
-  std::string shown = shown_pixels(path);
-  on_every_target([&] { CHECK(distance(pixels_of(read_all(path)), shown) < 1); });
+  std::vector<std::string> paths;
+  std::string outputs;
+  for (std::string format :
+       {"-pix_fmt yuv420p", "-pix_fmt yuv422p", "-pix_fmt gray", "-pix_fmt yuv410p",
+        "-pix_fmt yuva444p16le -vf scale=out_range=pc -color_range pc",
+        "-pix_fmt yuv420p -vf scale=20:10", "-pix_fmt bgr0",
+        "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709",
+        "-pix_fmt yuv420p -vf scale=34:64 -chroma_sample_location center",
+        "-pix_fmt yuv444p -vf scale=51:33:out_range=pc -color_range pc",
+        "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709:out_range=pc -colorspace bt709"
+        " -color_range pc",
+        "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt2020 -colorspace bt2020nc"}) {
+    outputs += format + " -c:v ffv1 " +
+               paths.emplace_back(folder / std::to_string(paths.size()) + ".mkv") + " ";
+  }
+  ffmpeg(moving_colours + outputs);
+  for (int index = 0; const std::string& shown : shown_pixels(paths)) {
+    const std::string& path = paths[index++];
+    CAPTURE(path);
+    on_every_target([&] { CHECK(distance(pixels_of(read_all(path)), shown) < 1); });
+  }
 }
 
 TEST_CASE("an odd size only leaves out a row and a column") {

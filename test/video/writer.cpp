@@ -1,4 +1,3 @@
-#include <cmath>
 #include <iterator>
 #include <sstream>
 
@@ -45,9 +44,14 @@ TEST_CASE("every usual container shows the same colours, at even and odd sizes")
          "-c:v ffv1 -pix_fmt yuv444p -colorspace bt709 -color_range pc -vf scale=" + size +
          ":out_color_matrix=bt709:out_range=pc " + folder / "in.mkv");
   auto frames = read_all(folder / "in.mkv");
+  std::vector<std::string> paths;
   for (std::string name : {"out.mp4", "out.webm", "out.avi", "out.y4m", "out%d.jpg"}) {
-    CAPTURE(size, name);
-    CHECK(distance(shown_pixels(write_all(frames, folder / name)), pixels_of(frames)) < 3);
+    paths.push_back(write_all(frames, folder / name));
+  }
+  for (int index = 0; const std::string& shown : shown_pixels(paths)) {
+    const std::string& path = paths[index++];
+    CAPTURE(size, path);
+    CHECK(distance(shown, pixels_of(frames)) < 3);
   }
   on_every_target([&] {
     CHECK(distance(pixels_of(read_all(write_all(frames, folder / "out.y4m"))), pixels_of(frames)) <
@@ -96,17 +100,21 @@ TEST_CASE("rotation is kept as a tag in MP4, and applied elsewhere") {
   Folder folder;
   ffmpeg(moving_colours + "-frames 1 " + folder / "in.png");
   auto frames = read_all(folder / "in.png");
-  double rotation = frames[0].clip.rotation = GENERATE(0, 90, 180, 270);
-  bool mirrored = frames[0].clip.mirrored = GENERATE(false, true);
-  CAPTURE(rotation, mirrored);
-
-  auto again = read_all(write_all(frames, folder / "out.mov", {.codec = "png"}));
-  CHECK(again[0].clip.rotation == Approx(rotation));
-  CHECK(again[0].clip.mirrored == mirrored);
-  CHECK(bool(again[0].pixels == frames[0].pixels));
-  auto turned = read_all(write_all(frames, folder / "out.png"));
-  CHECK(turned[0].width == (std::fmod(rotation, 180) == 0 ? 96 : 64));
-  CHECK(distance(pixels_of(turned), shown_pixels(folder / "out.mov")) == 0);
+  std::vector<std::string> tagged, turned;
+  for (int way = 0; way < 8; ++way) {
+    double rotation = frames[0].clip.rotation = way % 4 * 90;
+    bool mirrored = frames[0].clip.mirrored = way >= 4;
+    CAPTURE(rotation, mirrored);
+    tagged.push_back(write_all(frames, folder / std::to_string(way) + ".mov", {.codec = "png"}));
+    auto again = read_all(tagged.back());
+    CHECK(again[0].clip.rotation == Approx(rotation));
+    CHECK(again[0].clip.mirrored == mirrored);
+    CHECK(bool(again[0].pixels == frames[0].pixels));
+    auto image = read_all(write_all(frames, folder / "out.png"));
+    CHECK(image[0].width == (way % 2 == 0 ? 96 : 64));
+    turned.push_back(pixels_of(image));
+  }
+  CHECK(bool(turned == shown_pixels(tagged)));
 }
 
 TEST_CASE("frames that are turned in different ways all end upright") {
@@ -203,6 +211,10 @@ TEST_CASE("the encoder's options outrank the defaults") {
   ffmpeg(moving_colours + folder / "%d.png");
   auto frames = read_all(folder / "%d.png");
   std::string out = write_all(frames, folder / "out.mp4",
-                              {.codec_options{{"qp", "0"}, {"pixel_format", "yuv444p"}}});
+                              {.codec_options{{"qp", "0"},
+                                              {"pixel_format", "yuv444p"},
+                                              {"colorspace", "bt709"},
+                                              {"color_range", "pc"}}});
+  CHECK(probe(out, "v", "stream=color_range,color_space") == "pc bt709");
   CHECK(distance(shown_pixels(out), pixels_of(frames)) < 0.5);
 }

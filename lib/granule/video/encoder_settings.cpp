@@ -89,6 +89,14 @@ void choose_timing(const Muxer& muxer, AVCodecContext& encoder, const Clip& clip
   }
 }
 
+void set_options(AVCodecContext& encoder, const WriteOptions& options, const Muxer& muxer) {
+  for (const auto& [name, value] : options.codec_options) {
+    check(av_opt_set(&encoder, name.c_str(), value.c_str(), AV_OPT_SEARCH_CHILDREN),
+          fmt::format("{}: {} refuses {}", muxer.failure(), encoder.codec->name,
+                      files::in_quotes(fmt::format("{}={}", name, value))));
+  }
+}
+
 }  // namespace
 
 const AVCodec& choose_encoder(const Muxer& muxer, const WriteOptions& options) {
@@ -108,12 +116,7 @@ const AVCodec& choose_encoder(const Muxer& muxer, const WriteOptions& options) {
     throw Error(fmt::format("{}: this FFmpeg has no video encoder {}", muxer.failure(),
                             files::in_quotes(name)));
   }
-  CodecOwner trial = make_context(*codec);
-  for (const auto& [name, value] : options.codec_options) {
-    check(av_opt_set(trial.get(), name.c_str(), value.c_str(), AV_OPT_SEARCH_CHILDREN),
-          fmt::format("{}: {} refuses {}", muxer.failure(), codec->name,
-                      files::in_quotes(fmt::format("{}={}", name, value))));
-  }
+  set_options(*make_context(*codec), options, muxer);
   return *codec;
 }
 
@@ -143,12 +146,11 @@ CodecOwner open_encoder(const Muxer& muxer, const AVCodec& codec, const WriteOpt
     }
     check(av_opt_set_dict2(encoder.get(), values.get(), AV_OPT_SEARCH_CHILDREN), muxer.failure());
   }
-  for (const auto& [name, value] : options.codec_options) {
-    check(av_opt_set(encoder.get(), name.c_str(), value.c_str(), AV_OPT_SEARCH_CHILDREN),
-          muxer.failure());
-  }
+  // The colours depend on the user's pixel format, and yet must not outrank the user's own.
+  set_options(*encoder, options, muxer);
   check(encoder->pix_fmt == AV_PIX_FMT_NONE ? AVERROR(EINVAL) : 0, muxer.failure());
   choose_colours(*encoder, first.clip.colours);
+  set_options(*encoder, options, muxer);
   check(avcodec_open2(encoder.get(), &codec, nullptr), muxer.failure());
   return encoder;
 }

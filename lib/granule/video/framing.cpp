@@ -2,7 +2,6 @@
 #include <bit>
 #include <cstdint>
 #include <granule/video/framing.hpp>
-
 #include <string>
 #include <string_view>
 

@@ -58,16 +58,19 @@ class Reader::Decoder {
 
   /// Fills `picture_`, or returns false at the end.
   bool decode_picture() {
-    while (true) {
+    // After an error it may still hold pictures, and refuse a packet. Or it may repeat the error.
+    constexpr int most_errors = 64;
+    for (int errors = 0;;) {
       int code = avcodec_receive_frame(codec_.get(), picture_.get());
       if (code == 0) break;
       if (code == AVERROR_EOF) return false;
-      if (code != AVERROR(EAGAIN)) note_error(code);
-      if (!input_ended_) {
-        feed_decoder();
-      } else if (code == AVERROR(EAGAIN)) {
-        return false;
+      if (code != AVERROR(EAGAIN)) {
+        note_error(code);
+        if (++errors < most_errors) continue;
       }
+      if (input_ended_) return false;
+      errors = 0;
+      feed_decoder();
     }
     if (picture_->decode_error_flags != 0) demuxer_.report_damage("a picture is incomplete");
     started_ = true;
@@ -91,8 +94,7 @@ class Reader::Decoder {
   }
 
   /// A clip that was trimmed without encoding it again hides sound before its start. A decoder
-  /// needs
-  /// only the last moment of that, and another container might play the rest.
+  /// needs only the last moment of that, and another container might play the rest.
   bool is_edited_out(const AVPacket& sound) const {
     constexpr double lead_in_seconds = 0.1;
     double tick = av_q2d(demuxer_.file().streams[sound.stream_index]->time_base);

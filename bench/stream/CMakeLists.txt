@@ -1,10 +1,11 @@
 find_package(Boost 1.74 QUIET CONFIG COMPONENTS mpi)
 find_library(ZEROMQ_LIBRARY zmq)
-if(TARGET Boost::mpi AND ZEROMQ_LIBRARY)
-  granule_add_benchmark(stream SOURCES throughput.cpp zeromq.cpp
-    LIBRARIES granule::stream Boost::mpi ${ZEROMQ_LIBRARY})
+find_package(TBB 2021 QUIET CONFIG)
+if(TARGET Boost::mpi AND ZEROMQ_LIBRARY AND TARGET TBB::tbb)
+  granule_add_benchmark(stream SOURCES pipelines.cpp socket.cpp throughput.cpp zeromq.cpp
+    LIBRARIES granule::stream Boost::mpi TBB::tbb ${ZEROMQ_LIBRARY})
 else()
-  message(STATUS "Granule: Boost.MPI or ZeroMQ was not found, so the stream benchmark is off")
+  message(STATUS "Granule: Boost.MPI, ZeroMQ or oneTBB was not found, so the stream benchmark is off")
 endif()
 
 foreach(name lone pace rebalance)

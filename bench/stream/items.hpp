@@ -35,6 +35,7 @@ struct Record {
   void serialize(auto& archive, unsigned /*version*/) { archive & number & name & values; }
 };
 
+inline Record a_record() { return {0, std::string(28, 'n'), std::vector<double>(8, 0.5)}; }
 inline void stamp(Record& item, std::uint64_t number) { item.number = number; }
 inline std::uint64_t stamp_of(const Record& item) { return item.number; }
 

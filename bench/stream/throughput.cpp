@@ -6,6 +6,8 @@
 #include <granule/stream.hpp>
 
 #include "items.hpp"
+#include "pipelines.hpp"
+#include "socket.hpp"
 #include "support/compare.hpp"
 #include "zeromq.hpp"
 
@@ -57,9 +59,7 @@ Contender with_channel(const Job<T>& job) {
               job.each_sent([&](auto&& item) { out.write(std::forward<decltype(item)>(item)); });
             } else {
               granule::Receiver<T> in(MPI_COMM_WORLD, 0);
-              for (std::uint64_t number = 0; number < job.count; ++number) {
-                expect_stamp(in.read().value(), number);
-              }
+              job.each_received([&](T& item) { in.read(item); });
             }
           }};
 }
@@ -140,6 +140,27 @@ Contender with_zeromq(const Job<Array>& job) {
           }};
 }
 
+/// What the machine allows: a bare socket, or else one core's copy with no other rank involved.
+Contender with_bare_hands(const Job<Array>& job) {
+  if (!over_tcp) {
+    return {"memcpy", [job] {
+              if (!sends()) return;
+              Array copy = job.item;
+              job.each_sent([&](const Array& item) {
+                copy = item;
+                benchmark::DoNotOptimize(copy.data());
+              });
+            }};
+  }
+  return {"socket", [job, socket = std::make_shared<Socket>()] {
+            auto send = [&](const Array& item) { socket->send(std::as_bytes(std::span(item))); };
+            auto receive = [&](Array& item) {
+              socket->receive(std::as_writable_bytes(std::span(item)));
+            };
+            sends() ? job.each_sent(send) : job.each_received(receive);
+          }};
+}
+
 /// The rates differ a thousandfold, so each contender has a count of its own. Times are for one
 /// item.
 template <class T>
@@ -159,35 +180,16 @@ void add_small_items() {
                     enter(with_zeromq, item, 300'000)});
   });
   add_case("100-byte struct", rounds, [](benchmark::State& state) {
-    Record item{0, std::string(28, 'n'), std::vector<double>(8, 0.5)};
+    Record item = a_record();
     compare(state, {enter(with_channel, item, 1'000'000), enter(with_pipeline, item, 1'000'000),
                     enter(with_boost, item, over_tcp ? 10'000 : 50'000),
                     enter(with_zeromq, item, 200'000)});
   });
 }
 
-// These have no peer: they show what the engine adds to each item.
-void add_engine_costs() {
-  add_case("8 bytes through a map", rounds, [](benchmark::State& state) {
-    constexpr std::uint64_t count = 1'000'000;
-    auto source = stream::source([](stream::Output<std::uint64_t>& out) {
-      for (std::uint64_t number = 0; number < count; ++number) out.write(number);
-    });
-    auto map = stream::map([](std::uint64_t number) { return 2 * number; });
-    auto sum = stream::fold(std::uint64_t{0}, std::plus{});
-    auto running = [](const auto& pipeline, MPI_Comm comm) {
-      return [=] { expect_stamp(pipeline.run(comm).value, count * (count - 1)); };
-    };
-    compare(state,
-            {{"two_ranks", running(source | map | sum, MPI_COMM_WORLD)},
-             {"one_rank", running(source | map | sum, MPI_COMM_SELF)},
-             {"one_rank_pinned", running(source | map.on(0) | sum, MPI_COMM_SELF)}},
-            count);
-  });
-}
-
 void add_large_items(const std::string& name, std::size_t bytes) {
-  std::uint64_t count = (over_tcp ? 400'000'000 : 1'800'000'000) / bytes;
+  std::uint64_t count = std::min<std::uint64_t>((over_tcp ? 400'000'000 : 1'800'000'000) / bytes,
+                                                over_tcp ? 1'000 : 5'000);
   add_case(name + " vector", rounds, [=](benchmark::State& state) {
     Array item(bytes / sizeof(std::uint64_t), 1);
     Contender in_struct = enter(with_channel, Frame{"a frame", item}, count);
@@ -196,22 +198,23 @@ void add_large_items(const std::string& name, std::size_t bytes) {
     boost_struct.name = "boost_struct";
     compare(state, {enter(with_channel, item, count), in_struct, enter(with_mpi, item, count),
                     enter(with_boost, item, count / 4), boost_struct,
-                    enter(with_zeromq, item, count / 8)});
+                    enter(with_zeromq, item, count / 4), enter(with_bare_hands, item, count)});
   });
   add_case(name + " vector, made afresh", rounds, [=](benchmark::State& state) {
     Array item(bytes / sizeof(std::uint64_t), 1);
     compare(state, {enter(with_channel, item, count, true), enter(with_pipeline, item, count, true),
-                    enter(with_mpi, item, count, true)});
+                    enter(with_mpi, item, count, true), enter(with_bare_hands, item, count, true)});
   });
 }
 
 }  // namespace
 
 void add_cases() {
-  if (granule::size_of(MPI_COMM_WORLD) != 2) throw std::runtime_error("run it on 2 ranks");
+  add_pipelines();
+  if (granule::size_of(MPI_COMM_WORLD) != 2) return;
   add_small_items();
-  add_engine_costs();
   add_large_items("100 kB", 100'000);
+  add_large_items("400 kB", 400'000);
   add_large_items("6 MB", 6'000'000);
 }
 

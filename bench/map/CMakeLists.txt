@@ -1,5 +1,5 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS mpi)
-granule_add_benchmark(map SOURCES grain.cpp peers.cpp LIBRARIES granule::model Boost::mpi)
+granule_add_benchmark(map SOURCES grain.cpp large.cpp peers.cpp LIBRARIES granule::model Boost::mpi)
 
 add_executable(bench_map_sleep sleep.cpp)
 target_link_libraries(bench_map_sleep PRIVATE granule::model)

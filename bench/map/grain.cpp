@@ -91,6 +91,8 @@ void race(benchmark::State& state, std::size_t count, double seconds, bool heavy
 }  // namespace
 
 void bench::add_cases() {
+  add_large_cases();
+  if (granule::size_of(MPI_COMM_WORLD) != 2) return;  // The peers below are for two ranks.
   struct Case {
     const char* name;
     double seconds;

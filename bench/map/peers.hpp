@@ -15,4 +15,6 @@ std::vector<double> map_in_fixed_batches(const std::vector<double>& items, std::
 /// whenever no result is waiting.
 std::vector<double> map_one_at_a_time(const std::vector<double>& items, bool host_works);
 
+void add_large_cases();
+
 }  // namespace bench

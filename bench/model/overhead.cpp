@@ -1,17 +1,16 @@
 // What measuring and the error rule cost, against raw MPI.
 
+#include <boost/mpi/collectives/gather.hpp>
+#include <boost/mpi/collectives/scatter.hpp>
+#include <boost/serialization/vector.hpp>
+
 #include "model/cases.hpp"
 
 namespace {
 
-constexpr int rounds = 21;
+using bench::repeated;
 
-template <class Step>
-std::function<void()> repeated(int count, Step step) {
-  return [=] {
-    for (int index = 0; index < count; ++index) step(index);
-  };
-}
+constexpr int rounds = 11;
 
 void work_for(double seconds) {
   for (double end = granule::platform::now() + seconds; granule::platform::now() < end;) {
@@ -19,7 +18,7 @@ void work_for(double seconds) {
 }
 
 void exchange(benchmark::State& state) {
-  constexpr int repeats = 20'000;
+  constexpr int repeats = 2000;
   granule::Meter meter(MPI_COMM_WORLD);
   granule::Agent& agent = meter.agent();
   int other = agent.count() - 1 - agent.index();
@@ -61,7 +60,7 @@ void halo(benchmark::State& state) {
 }
 
 void empty_run(benchmark::State& state) {
-  constexpr int repeats = 5000;
+  constexpr int repeats = 500;
   auto with_granule = [](int /*step*/) {
     granule::run(MPI_COMM_WORLD, std::vector<int>(),
                  [](granule::Agent& /*agent*/, std::vector<int> block) { return block; });
@@ -70,10 +69,18 @@ void empty_run(benchmark::State& state) {
     int sum = 0;
     MPI_Allreduce(&step, &sum, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
   };
-  bench::compare(
-      state,
-      {{"granule", repeated(repeats, with_granule)}, {"allreduce", repeated(repeats, with_mpi)}},
-      repeats);
+  auto with_boost = [](int /*step*/) {
+    boost::mpi::communicator world;
+    std::vector<std::vector<int>> blocks(world.rank() == 0 ? world.size() : 0);
+    std::vector<int> block;
+    boost::mpi::scatter(world, blocks, block, 0);
+    boost::mpi::gather(world, block, blocks, 0);
+  };
+  bench::compare(state,
+                 {{"granule", repeated(repeats, with_granule)},
+                  {"boost", repeated(repeats, with_boost)},
+                  {"allreduce", repeated(repeats, with_mpi)}},
+                 repeats);
 }
 
 }  // namespace

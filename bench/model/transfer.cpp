@@ -4,41 +4,21 @@
 #include <boost/mpi/collectives/scatter.hpp>
 #include <boost/serialization/string.hpp>
 #include <boost/serialization/vector.hpp>
-#include <random>
 
 #include "model/cases.hpp"
 
 namespace {
 
-struct Record {
-  std::int64_t id = 0;
-  std::string name;
-  std::vector<double> values;
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & id & name & values;
-  }
-  bool operator==(const Record&) const = default;
-};
+using bench::expect;
+using bench::Record;
 
 constexpr auto unchanged = [](granule::Agent& /*agent*/, auto block) { return block; };
 
 bool is_host() { return granule::rank_in(MPI_COMM_WORLD) == 0; }
 
-void expect(bool right) {
-  if (!right) throw std::logic_error("the result differs from the input");
-}
-
 void records(benchmark::State& state, int count, unsigned mean_values) {
-  std::mt19937 random(1);
-  std::vector<Record> input(is_host() ? count : 0);
-  for (Record& record : input) {
-    record.id = static_cast<std::int64_t>(random());
-    record.name.assign(8 + random() % 33, 'n');
-    record.values.assign(random() % (2 * mean_values + 1), 0.5);
-  }
-
+  count -= count % granule::size_of(MPI_COMM_WORLD);
+  const std::vector<Record> input = bench::make_records(is_host() ? count : 0, mean_values);
   std::vector<Record> result;
   auto prepare = [&] {
     result = std::vector<Record>();
@@ -82,7 +62,15 @@ void numbers(benchmark::State& state, int megabytes) {
     MPI_Gatherv(block.data(), each, MPI_DOUBLE, gathered.data(), counts.data(), starts.data(),
                 MPI_DOUBLE, 0, MPI_COMM_WORLD);
   };
+  // The least work, with no MPI: each rank copies a block, and then the host copies all but one.
+  std::vector<double> own(each);
+  auto with_memcpy = [&] {
+    std::ranges::copy(own, block.begin());
+    benchmark::ClobberMemory();
+    if (is_host()) std::copy_n(input.begin() + each, input.size() - each, gathered.begin() + each);
+  };
   bench::compare(state, {{"granule", with_granule, {}, check},
+                         {"memcpy", with_memcpy},
                          {"mpi", with_mpi, {}, [&] { expect(gathered == input); }}});
 }
 

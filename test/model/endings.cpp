@@ -72,6 +72,7 @@ int main(int argc, char** argv) {
     return 0;
   }
   auto kernel = [](granule::Agent& agent, const std::vector<int>& /*block*/) {
+    MPI_Barrier(agent.comm());  // No agent may hear of the error before its kernel starts.
     if (agent.index() == 1) throw std::runtime_error("out of luck");
     int never = 0;
     if (agent.index() == 2) MPI_Recv(&never, 1, MPI_INT, 1, 0, agent.comm(), MPI_STATUS_IGNORE);

@@ -3,7 +3,8 @@ granule_add_module(core SIMULATED
     codec/boost_archive.cpp codec/bytes.cpp codec/type_id.cpp
     post/complaint.cpp post/deadlock.cpp post/enclosing_call.cpp post/letter.cpp post/mailbox.cpp
     post/muster.cpp post/recovery.cpp post/side_door.cpp post/transport.cpp
-    environment.cpp group.cpp memory.cpp messenger.cpp mpi.cpp office.cpp session.cpp
+    environment.cpp group.cpp memory.cpp messenger.cpp mpi.cpp office.cpp reduction.cpp
+    session.cpp
   PUBLIC Boost::serialization fmt::fmt Threads::Threads)
 
 target_sources(granule_core PRIVATE platform_real.cpp)

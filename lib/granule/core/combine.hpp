@@ -19,6 +19,11 @@ constexpr bool combines_numbers() {
   }
 }
 
+/// One array of numbers, which `operation` combines element by element.
+template <class T, class Operation>
+concept NumberArray = codec::PlainRange<T> && !std::ranges::range<std::ranges::range_value_t<T>> &&
+                      combines_numbers<T, Operation>();
+
 [[noreturn]] void throw_unequal_lengths(std::size_t lower, std::size_t upper);
 
 /// Sets `lower` to `operation(lower, upper)`. It may move from `upper`.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <granule/core/butterfly.hpp>
 #include <granule/core/group.hpp>
 #include <utility>
 
@@ -22,39 +23,53 @@ void Group::spread(const Outbound& value, const Inbound& into, int root) {
     auto place = static_cast<unsigned>((rank() - root + size()) % size());
     // A binomial tree: the lowest set bit of a place leads to its parent.
     auto reach = static_cast<int>(place == 0 ? std::bit_ceil<unsigned>(size()) : place & -place);
-    if (place != 0) link.receive_erased((rank() - reach + size()) % size(), into);
-    for (int step = reach / 2; step > 0; step /= 2) {
-      if (static_cast<int>(place) + step < size())
-        link.post_erased((rank() + step) % size(), value);
+    bool has_passed_on = false;
+    auto pass_on = [&](const Outbound& message) {
+      for (int step = reach / 2; step > 0; step /= 2) {
+        if (static_cast<int>(place) + step >= size()) continue;
+        link.post_erased((rank() + step) % size(), message);
+      }
+      has_passed_on = true;
+    };
+    // Copying a message is quicker than encoding it again, unless it has parts that need no copy.
+    auto pass_on_copies = [&](codec::Bytes body) {
+      auto copy = [&](codec::Writer& writer) { writer.write(body.data(), body.size()); };
+      if (!body.empty()) pass_on({value.type, copy});
+    };
+    auto read = [&](codec::Reader& reader) {
+      pass_on_copies(reader.rest_if_whole());
+      into.read(reader);
+    };
+    if (place != 0) {
+      link.receive_erased((rank() - reach + size()) % size(), {into.type, read});
+    } else if (size() > 2) {
+      codec::Writer once(true);
+      value.write(once);
+      if (once.parts().empty()) pass_on_copies(once.body());
     }
+    if (!has_passed_on) pass_on(value);
   });
 }
 
-// Recursive doubling. Where the size is not a power of two, the first ranks pair up, and the odd
-// one of each pair stands for both.
 void Group::fold_erased(post::Purpose purpose, const Outbound& own, const Inbound& other,
                         FunctionRef<void(Side)> join) {
   Messenger link = for_collective(purpose);
-  int places = static_cast<int>(std::bit_floor<unsigned>(size()));
-  int pairs = size() - places;
-  bool paired = rank() < 2 * pairs;
+  const Butterfly butterfly(link);
   link.overlap([&] {
-    if (paired && rank() % 2 == 0) {
+    if (butterfly.is_stood_for()) {
       link.shift_erased(rank() + 1, own, rank() + 1, other);
       return join(Side::whole);
     }
-    if (paired) {
+    if (butterfly.stands_for_two()) {
       link.receive_erased(rank() - 1, other);
       join(Side::lower);
     }
-    int place = paired ? rank() / 2 : rank() - pairs;
-    for (int bit = 1; bit < places; bit *= 2) {
-      int across = place ^ bit;
-      int partner = across < pairs ? 2 * across + 1 : across + pairs;
+    for (int bit = 1; bit < butterfly.places(); bit *= 2) {
+      int partner = butterfly.partner(bit);
       link.shift_erased(partner, own, partner, other);
       join(partner < rank() ? Side::lower : Side::upper);
     }
-    if (paired) link.send_erased(rank() - 1, own);
+    if (butterfly.stands_for_two()) link.send_erased(rank() - 1, own);
   });
 }
 

@@ -49,8 +49,12 @@ class Group : public Messenger {
   /// Every rank gets the same bits, on every run with as many ranks.
   template <class T, class Operation>
   detail::Copy<T> all_reduce(T&& value, Operation operation) {
-    auto join = [&](auto& lower, auto& upper) { detail::combine(lower, upper, operation); };
-    return fold(post::Purpose::all_reduce, detail::to_owned(std::forward<T>(value)), join);
+    if constexpr (detail::NumberArray<detail::Copy<T>, Operation>) {
+      return reduce_numbers(detail::to_owned(std::forward<T>(value)), operation);
+    } else {
+      auto join = [&](auto& lower, auto& upper) { detail::combine(lower, upper, operation); };
+      return fold(post::Purpose::all_reduce, detail::to_owned(std::forward<T>(value)), join);
+    }
   }
 
   /// Every rank's value, in rank order.
@@ -143,7 +147,35 @@ class Group : public Messenger {
                    FunctionRef<void(Side)> join);
 
  private:
+  /// An array that is being reduced where it lies.
+  struct Numbers {
+    std::uint32_t type;
+    std::byte* data;
+    std::size_t count;
+    std::size_t element_size;
+    /// Combines `count` elements of `lower` and `upper`. `into` is one of the two.
+    FunctionRef<void(void* into, const void* lower, const void* upper, std::size_t count)> combine;
+  };
+  class Reduction;
+
   void spread(const Outbound& value, const Inbound& into, int root);
+  void reduce_in_place(const Numbers& numbers);
+
+  template <class Array, class Operation>
+  Array reduce_numbers(Array array, Operation& operation) {
+    using Number = std::ranges::range_value_t<Array>;
+    auto combine = [&](void* into, const void* lower, const void* upper, std::size_t count) {
+      for (std::size_t index = 0; index < count; ++index) {
+        static_cast<Number*>(into)[index] = static_cast<Number>(
+            std::invoke(operation, Number(static_cast<const Number*>(lower)[index]),
+                        Number(static_cast<const Number*>(upper)[index])));
+      }
+    };
+    reduce_in_place({codec::type_id<Array>(),
+                     reinterpret_cast<std::byte*>(std::ranges::data(array)),
+                     std::ranges::size(array), sizeof(Number), combine});
+    return array;
+  }
 
   // `join(lower, upper)` leaves its result in `lower`.
   template <class T, class Join>

@@ -132,6 +132,10 @@ class Reader {
 
   /// The bytes of the body that are still unread.
   std::size_t remaining() const { return rest_.size(); }
+  /// Those bytes, if they are all that is left of the message, and otherwise nothing.
+  Bytes rest_if_whole() const {
+    return parts_ == nullptr || parts_->next_part_size() == 0 ? rest_ : Bytes();
+  }
   /// Throws unless the whole message has been read.
   void expect_end() const {
     if (!rest_.empty()) throw_mismatch();

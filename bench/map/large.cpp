@@ -12,7 +12,7 @@ namespace {
 using Array = std::vector<double>;
 using Arrays = std::vector<Array>;
 
-// A chain of dependent steps: about 1.5 ns for each element and pass.
+// A chain of dependent steps: about 2 ns for each element and pass.
 Array smooth(Array array, int passes) {
   double running = 0;
   for (int pass = 0; pass < passes; ++pass) {

@@ -17,8 +17,11 @@ function(granule_add_stage target)
 
   # GCC would merge a template's variables across all stages, even for two types with one name.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
-  target_link_options(${target} PRIVATE
-    LINKER:--version-script=${here}/symbols.map LINKER:--no-undefined LINKER:--as-needed)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${here}/symbols.map LINKER:--as-needed)
+  # Clang leaves a sanitizer's runtime to the program that loads the stage.
+  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize=)
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
 
   add_custom_command(TARGET ${target} POST_BUILD VERBATIM COMMAND ${CMAKE_COMMAND}
     -DTOOL=$<TARGET_FILE:granule::manifest> -DSTAGE=$<TARGET_FILE:${target}>

@@ -22,6 +22,9 @@ target_compile_options(granule_interposer PRIVATE -fno-tree-vectorize -fno-tree-
 # An export declares more parameters than its caller has made room for on the stack. A tail call
 # would write there.
 target_compile_options(granule_interposer PRIVATE -fno-optimize-sibling-calls)
+# Its host program has no sanitizer's runtime.
+target_compile_options(granule_interposer PRIVATE -fno-sanitize=all)
+target_link_options(granule_interposer PRIVATE -fno-sanitize=all)
 set(exported ${CMAKE_CURRENT_SOURCE_DIR}/interposer/exports.map)
 target_link_options(granule_interposer PRIVATE LINKER:-z,defs LINKER:--version-script=${exported})
 set_target_properties(granule_interposer PROPERTIES

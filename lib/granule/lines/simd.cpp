@@ -41,7 +41,7 @@ std::size_t find_line_starts(std::string_view& text, char delimiter, const char*
     count += std::popcount(bits);
     // Noting a few too many is quicker than guessing wrongly when to stop.
     do {
-      for (int each = 0; each < 4; ++each, bits &= bits - 1) {
+      for (int each = 0; each < 8; ++each, bits &= bits - 1) {
         *next++ = block + std::countr_zero(bits) + 1;
       }
     } while (bits != 0);

@@ -2,7 +2,7 @@
 
 #include "files/folder.hpp"
 #include "grid/download.hpp"
-#include "grid/json.hpp"
+#include "grid/protocol.hpp"
 #include "grid/secrets.hpp"
 #include "support/catch.hpp"
 #include "support/web_server.hpp"
@@ -96,6 +96,18 @@ TEST_CASE("digests are SHA-256, and a token is kept for its owner alone") {
   using std::filesystem::perms;
   CHECK(std::filesystem::status(folder / "token").permissions() ==
         (perms::owner_read | perms::owner_write));
+}
+
+TEST_CASE("an integer takes no number that it cannot hold") {
+  auto read = [](const char* text) {
+    return app::grid::parse_json(text).get<app::grid::Machine>();
+  };
+  CHECK(read(R"({"memory": 18446744073709551615, "load": 1})").memory == UINT64_MAX);
+  for (const char* text : {R"({"cores": -1e308})", R"({"cores": 0.5})", R"({"cores": 2147483648})",
+                           R"({"memory": -1})"}) {
+    CHECK_THROWS_WITH(read(text), contains("whole number"));
+  }
+  CHECK_THROWS(read("[]"));
 }
 
 TEST_CASE("JSON that nests too deep is refused") {

@@ -25,7 +25,6 @@ btl_tcp_disable_family = 6
 pml = ob1
 btl = tcp,self
 coll = basic,libnbc,self,tuned
-coll_libnbc_iallreduce_algorithm = recursive_doubling
 osc = sm
 routed = direct
 regx = naive

@@ -1,6 +1,5 @@
 // Granule's sorts against their peers. See docs/benchmarks.md.
 #include <hwy/targets.h>
-#include <malloc.h>
 
 #include <fstream>
 
@@ -9,6 +8,7 @@
 #include "elements.hpp"
 #include "race.hpp"
 #include "sort/inputs.hpp"
+#include "support/memory.hpp"
 
 namespace sort_bench {
 namespace {
@@ -101,32 +101,18 @@ Contender<Key> odd_even(const std::string& name, bool as_published) {
           }};
 }
 
-/// Forgets the peak, with Linux's help, and returns what it was, in bytes.
-double take_peak_memory() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != "VmHWM:";) {
-  }
-  double kilobytes = 0;
-  status >> kilobytes;
-  std::ofstream("/proc/self/clear_refs") << 5;
-  return kilobytes * 1024;
-}
-
 void add_memory(std::string_view distribution) {
   bench::add_case(fmt::format("memory/{}/27", distribution), 1, [=](benchmark::State& state) {
     std::vector<Key> keys = std::move(draw<Key>(distribution, 1 << 27)[0]);
     double extra = 0;
     while (state.KeepRunning()) {
-      malloc_trim(0);  // Or the sort would reuse what earlier cases freed, unseen.
-      take_peak_memory();
-      const double before = take_peak_memory();
-      MPI_Barrier(MPI_COMM_WORLD);
-      const double start = MPI_Wtime();
-      sort_by_key(keys);
-      state.SetIterationTime(MPI_Wtime() - start);
-      extra = take_peak_memory() - before;
+      extra = bench::extra_memory([&] {
+        MPI_Barrier(MPI_COMM_WORLD);
+        const double start = MPI_Wtime();
+        sort_by_key(keys);
+        state.SetIterationTime(MPI_Wtime() - start);
+      });
     }
-    MPI_Allreduce(MPI_IN_PLACE, &extra, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     state.counters["extra_bytes"] = extra;
   });
 }

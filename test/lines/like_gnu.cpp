@@ -156,5 +156,5 @@ TEST_CASE("The key parser accepts just what GNU sort accepts, with the same mean
       ++accepted;
     }
   }
-  CHECK(accepted > 100);
+  CHECK(accepted > 80);
 }

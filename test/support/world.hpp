@@ -12,7 +12,7 @@ inline int ranks() { return granule::size_of(MPI_COMM_WORLD); }
 /// Numbers that differ with `seed`. By default there are too many for one envelope.
 inline std::vector<int> numbers(int seed, int count = 40'000) {
   std::vector<int> values(count);
-  for (int index = 0; index < count; ++index) values[index] = seed * 1'000'003 + index;
+  for (int index = 0; index < count; ++index) values[index] = seed % 2000 * 1'000'003 + index;
   return values;
 }
 

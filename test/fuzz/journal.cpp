@@ -46,7 +46,7 @@ mapping::Batch record_for(std::span<const std::uint8_t> recipe) {
   for (auto index = docket.first; index < docket.end(); ++index) {
     bytes.put(static_cast<std::uint8_t>(index));
   }
-  mapping::Batch batch = mapping::Batch::of(docket, std::move(bytes));
+  mapping::Batch batch = mapping::BatchMaker().make(docket, std::move(bytes));
   batch.fingerprint = mapping::Framing(1).fingerprint(batch);
   return batch;
 }

@@ -70,7 +70,9 @@ void send_parcel(Messenger& link, int to, std::vector<Item> items) {
   };
   auto release = [&]([[maybe_unused]] std::size_t first, [[maybe_unused]] std::size_t count) {
     if constexpr (!std::is_trivially_destructible_v<Item>) {
-      for (Item& item : std::span(items).subspan(first, count)) Item spent(std::move(item));
+      // Allocating this also makes glibc sort out the last chunk's memory while that is in cache.
+      auto start = std::move_iterator(items.begin() + first);
+      std::vector<Item> spent(start, start + count);
     }
   };
   send_chunks(link, to, cargo_of<Item>(), items.size(), write, release);

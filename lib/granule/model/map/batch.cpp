@@ -1,12 +1,45 @@
 #include <algorithm>
 #include <granule/model/map/batch.hpp>
 #include <granule/model/map/checksum.hpp>
+#include <mutex>
 #include <utility>
 
 namespace granule::mapping {
 
-Batch Batch::of(const Docket& docket, codec::Writer writer) {
-  auto kept = std::make_shared<codec::Writer>(std::move(writer));
+struct BatchMaker::Spares {
+  static constexpr std::size_t most = 2;
+  static constexpr std::size_t largest = 8 << 20;
+
+  void keep(codec::Writer& writer) {
+    std::scoped_lock lock(mutex);
+    if (writers.size() < most && writer.capacity() <= largest) writers.push_back(std::move(writer));
+  }
+
+  std::mutex mutex;
+  std::vector<codec::Writer> writers;
+};
+
+BatchMaker::BatchMaker() : spares_(std::make_shared<Spares>()) {
+  spares_->writers.reserve(Spares::most);
+}
+
+codec::Writer BatchMaker::writer(std::size_t size) {
+  codec::Writer writer;
+  if (std::scoped_lock lock(spares_->mutex); !spares_->writers.empty()) {
+    writer = std::move(spares_->writers.back());
+    spares_->writers.pop_back();
+  }
+  writer.restart(false);
+  writer.reserve(size);
+  return writer;
+}
+
+Batch BatchMaker::make(const Docket& docket, codec::Writer writer) const {
+  auto give_back = [spares = spares_](codec::Writer* spent) {
+    spares->keep(*spent);
+    delete spent;
+  };
+  std::shared_ptr<codec::Writer> kept(new codec::Writer(std::move(writer)), give_back);
   return {docket, kept->body(), kept};
 }
 

@@ -3,6 +3,7 @@
 #include <granule/core/codec/bytes.hpp>
 #include <granule/model/map/expected.hpp>
 #include <limits>
+#include <memory>
 
 namespace granule::mapping {
 
@@ -26,9 +27,24 @@ struct Batch : Docket {
   codec::Bytes bytes;
   std::shared_ptr<const void> owner;
 
-  static Batch of(const Docket& docket, codec::Writer writer);
   /// For a failure.
   ItemError error() const;
+};
+
+/// Makes batches, and uses their memory again once they are gone. Left to `malloc`, large ones make
+/// the heap shrink and grow for each item, with a fault for every page.
+class BatchMaker {
+ public:
+  BatchMaker();
+
+  /// An empty writer, with room for `size` bytes.
+  codec::Writer writer(std::size_t size);
+  /// Any thread may drop the batch, even after this maker.
+  Batch make(const Docket& docket, codec::Writer writer) const;
+
+ private:
+  struct Spares;
+  std::shared_ptr<Spares> spares_;
 };
 
 /// Finds the items in a batch.

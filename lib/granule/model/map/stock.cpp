@@ -15,8 +15,7 @@ constexpr std::uint64_t most_growth = 8;
 Batch Input::read(std::uint64_t most) {
   if (!job_.shape.is_stored) most = std::min(most, pace_);
   if (total_) most = std::min(most, *total_ - position_);
-  codec::Writer writer;
-  writer.reserve(last_bytes_);
+  codec::Writer writer = maker_.writer(last_bytes_);
   double start = platform::now();
   std::uint64_t count = job_.read(writer, most);
   double seconds = std::max(platform::now() - start, 1e-9);
@@ -29,7 +28,7 @@ Batch Input::read(std::uint64_t most) {
     total_ = position_;
   }
   position_ += count;
-  return Batch::of({.first = position_ - count, .count = count}, std::move(writer));
+  return maker_.make({.first = position_ - count, .count = count}, std::move(writer));
 }
 
 void Input::restart() {

@@ -22,6 +22,7 @@ class Input {
 
  private:
   Job& job_;
+  BatchMaker maker_;
   std::optional<std::uint64_t> total_;
   std::uint64_t position_ = 0;
   std::uint64_t pace_ = 1;

@@ -62,8 +62,7 @@ void Worker::prepare() {
 }
 
 Slice Worker::run(Batch items, double seconds) {
-  codec::Writer results;
-  results.reserve(last_result_bytes_);
+  codec::Writer results = maker_.writer(last_result_bytes_);
   std::exception_ptr error;
   double start = platform::now();
   try {
@@ -111,7 +110,7 @@ void Worker::apply_for(double seconds, codec::Bytes items, codec::Writer& result
 
 Batch Worker::outcome_of(const Batch& items, Docket::Kind kind, codec::Writer bytes) const {
   std::uint64_t fingerprint = terms_.has_journal ? framing_.fingerprint(items) : 0;
-  return Batch::of({items.first, items.count, fingerprint, kind, rank_}, std::move(bytes));
+  return maker_.make({items.first, items.count, fingerprint, kind, rank_}, std::move(bytes));
 }
 
 RankRow Worker::row() const {

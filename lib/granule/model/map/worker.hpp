@@ -62,6 +62,7 @@ class Worker {
   Claims claims_;
 
   // A deputy leaves these alone.
+  BatchMaker maker_;
   bool is_prepared_ = false;
   double cost_ = 1;
   std::size_t last_result_bytes_ = 0;

@@ -9,17 +9,16 @@ namespace {
 using granule::lines::InnerLoops;
 using granule::lines::LineScanner;
 using granule::lines::padding;
-using Words = std::vector<std::uint64_t>;
 
-void check_sort(Words words) {
+void check_sort(std::vector<std::uint64_t> words) {
   const std::size_t count = words.size();
   CAPTURE(count);
   words.resize(count + padding / 8, 7);  // The padding must stay as it is.
-  Words expected = words;
+  std::vector<std::uint64_t> expected = words;
   std::sort(expected.data(), expected.data() + count);
   for (const InnerLoops& loops : InnerLoops::supported()) {
-    Words sorted = words;
-    Words spare(words.size());
+    std::vector<std::uint64_t> sorted = words;
+    std::vector<std::uint64_t> spare(words.size());
     loops.sort_words({sorted.data(), count}, spare.data());
     REQUIRE((sorted == expected));
   }
@@ -30,7 +29,7 @@ void check_sort(Words words) {
 TEST_CASE("Words of every count are sorted, from any order") {
   std::mt19937_64 random(1);
   for (std::size_t count = 0; count < 50000; count += 1 + count / 300 * count) {
-    Words words(count);
+    std::vector<std::uint64_t> words(count);
     std::ranges::generate(words, std::ref(random));
     check_sort(words);
     std::ranges::sort(words);

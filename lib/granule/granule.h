@@ -38,6 +38,7 @@ int granule_fail(const char* message);
 
 /* Reports. Times are in seconds. */
 
+/* The figures of docs/reports.md. Free it with granule_report_free. */
 typedef struct granule_report {
   int ranks;
   int agents;
@@ -70,11 +71,13 @@ int granule_sort_by_key(MPI_Comm comm, void* keys, size_t count, MPI_Datatype ty
 /* Returns less than 0 if `a` comes before `b`, as for qsort. */
 typedef int (*granule_comparator)(const void* a, const void* b, void* context);
 
+/* Sorts records of `size` bytes. `compare` is given `context`. */
 int granule_sort_records(MPI_Comm comm, void* records, size_t count, size_t size,
                          granule_comparator compare, void* context);
 
 /* Agents, numbered from 0. Sizes are in bytes. All communication counts as interaction. */
 
+/* A kernel's link to the other agents. It is valid until its run or its meter ends. */
 typedef struct granule_agent granule_agent;
 
 /* In place of an agent, skips that side of a send or a shift. */
@@ -98,15 +101,19 @@ int granule_receive(granule_agent* agent, int from, void* into, size_t size);
 int granule_shift(granule_agent* agent, int to, const void* data, size_t size, int from, void* into,
                   size_t into_size);
 
-/* Collective: all agents call these, in the same order. */
+/* The next five are collective: all agents call them, in the same order. */
+
+/* Returns once all agents have called it. */
 int granule_barrier(granule_agent* agent);
+/* Replaces `data` with the root agent's. */
 int granule_broadcast(granule_agent* agent, void* data, size_t size, int root);
 /* Combines in place, in agent order, so the bits repeat. All give one count, type and
  * operation. */
 int granule_all_reduce(granule_agent* agent, void* values, size_t count, MPI_Datatype type,
                        MPI_Op operation);
-/* `size` is one agent's part. */
+/* Fills `into` with every agent's `data`, in order. `size` is one agent's part. */
 int granule_all_gather(granule_agent* agent, const void* data, size_t size, void* into);
+/* Sends part a of `data` to agent a, and receives part a of `into` from it. `size` is one part. */
 int granule_all_to_all(granule_agent* agent, const void* data, size_t size, void* into);
 
 /* Local timers for a named region, and for calls of MPI that should count as interaction. */
@@ -119,10 +126,13 @@ int granule_stop_interaction(granule_agent* agent);
 
 typedef struct granule_meter granule_meter;
 
+/* Waits for all ranks, and starts the clock. Every rank is an agent. */
 int granule_meter_create(MPI_Comm comm, granule_meter** meter);
+/* This rank's agent. */
 granule_agent* granule_meter_agent(granule_meter* meter);
 /* Reports on the time since the start, and may be called again. */
 int granule_meter_report(granule_meter* meter, granule_report* report);
+/* Ends the meter and its agent. */
 void granule_meter_free(granule_meter* meter);
 
 /* Run and map. Rank 0, the host, has `count` items and room for as many results; elsewhere those
@@ -150,10 +160,12 @@ typedef int (*granule_function)(const void* item, void* result, void* context);
 /* Only the host's are used. Its callbacks get the map's `context`. */
 typedef struct granule_map_options {
   int keep_going; /* An item that fails gets a result of zeros, and the others still run. */
+  /* Hears of each item that fails under keep_going. */
   void (*on_failure)(size_t index, const char* message, void* context);
   const char* journal; /* A file from which a later call with the same items resumes. */
+  /* Called about ten times a second while results come, and at the end. */
   void (*progress)(size_t done, size_t total, void* context);
-  int dedicated_host;
+  int dedicated_host; /* The host runs no items. It needs two ranks. */
 } granule_map_options;
 
 /* Hands out independent items on demand. */

@@ -8,6 +8,7 @@ namespace granule {
 /// neither. A program that calls `MPI_Init` itself needs none.
 class Environment {
  public:
+  /// Collective over `MPI_COMM_WORLD`, with or without the arguments of `main`.
   Environment() : Environment(nullptr, nullptr) {}
   Environment(int& argc, char**& argv) : Environment(&argc, &argv) {}
   Environment(const Environment&) = delete;

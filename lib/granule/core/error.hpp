@@ -24,6 +24,7 @@ class RemoteError : public Error {
   int rank_;
 };
 
+/// Whether `error`, which must not be null, is a `RemoteError`.
 inline bool is_remote(const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);

@@ -5,6 +5,7 @@
 
 namespace granule {
 
+/// What `per_rank` returns.
 template <class Factory>
 struct PerRank {
   Factory factory;

@@ -7,6 +7,7 @@
 
 namespace granule::lines {
 
+/// Whether lines go straight to the rank that sorts them, or pass between neighbours in rounds.
 enum class Algorithm { sample, odd_even };
 
 /// How a sort is spread over ranks.
@@ -22,6 +23,7 @@ struct Spread {
 
 /// Where the host puts the result.
 struct Output {
+  /// Only the host needs one.
   const files::File* file = nullptr;
   /// Whether it is an empty regular file that any rank may write, such as a `Replacement`'s draft.
   /// If not, the host alone writes it, from start to end.

@@ -25,6 +25,7 @@ struct Job {
   std::size_t threads = 0;
   /// Where temporary files go, in turn. With none: $TMPDIR, or else /tmp.
   std::vector<std::string> temporary_folders;
+  /// May be empty.
   Progress progress;
 };
 

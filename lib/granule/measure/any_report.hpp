@@ -6,6 +6,7 @@
 
 namespace granule {
 
+/// A run's report or a pipeline's.
 using AnyReport = std::variant<Report, StreamReport>;
 
 /// Reads a report of any kind that this release or an earlier one saved. Throws `Error` otherwise.

@@ -28,6 +28,7 @@ struct RankRow {
   int rank = 0;
   /// False for a dedicated host.
   bool is_agent = true;
+  /// From having the data to having finished, in seconds.
   double agent_time = 0;
   double interaction_time = 0;
   std::uint64_t bytes_sent = 0;
@@ -36,6 +37,7 @@ struct RankRow {
   std::uint64_t messages_received = 0;
   std::vector<RegionTime> regions;
 
+  /// The seconds in which it computed.
   double work_time() const { return agent_time - interaction_time; }
   bool operator==(const RankRow&) const = default;
 };
@@ -51,20 +53,25 @@ struct Region {
 
 /// Where the ranks' time was lost, as fractions that add up to 1 - efficiency.
 struct Loss {
+  /// Agents waited for their data.
   double distributing = 0;
+  /// The host collected results after the last agent had finished.
   double gathering = 0;
   /// Agents had less work than the busiest one.
   double imbalance = 0;
   /// Interaction that imbalance does not explain.
   double communication = 0;
+  /// A dedicated host does no work.
   double idle_host = 0;
 
+  /// The sum of the five.
   double total() const { return distributing + gathering + imbalance + communication + idle_host; }
 };
 
 /// The figures of a run that every rank gets. Times are in seconds.
 struct Summary {
   int ranks = 1;
+  /// One fewer than the ranks, if the host is dedicated.
   int agents = 1;
   /// Distributing, computing and gathering, as the host saw them.
   double all_time = 0;
@@ -72,6 +79,7 @@ struct Summary {
   double agent_time = 0;
   /// The mean over agents of the time spent communicating with each other, waiting included.
   double interaction_time = 0;
+  /// The greatest agent time.
   double longest_agent_time = 0;
   /// The greatest agent time less interaction time.
   double longest_work_time = 0;
@@ -87,10 +95,13 @@ struct Summary {
   double micro() const;
   /// The work of all agents together: the time that one alone is inferred to need.
   double single_time() const { return (agent_time - interaction_time) * agents; }
+  /// The single time over the all time.
   double speedup() const { return efficiency() * ranks; }
+  /// The share of all ranks' time that was work.
   double efficiency() const { return macro() * micro(); }
   /// Unlike `speedup`, it does not count the parallel algorithm's extra work as a gain.
   std::optional<double> true_speedup() const;
+  /// The rest of their time, by its cause.
   Loss loss() const;
   /// The POP metrics: mean work over the longest, and the longest work over the all time. If every
   /// rank is an agent, their product is the efficiency.
@@ -102,6 +113,7 @@ struct Summary {
 
 /// Where the time of a run went. Only the host's has rows and regions.
 struct Report : Summary {
+  /// One for each rank.
   std::vector<RankRow> rows;
   /// Only `granule profile` gives one.
   std::optional<Profile> profile;
@@ -118,6 +130,7 @@ Report make_report(std::vector<RankRow> rows, double all_time, double gathering_
 /// A short table, and a sentence that names the largest loss. `fmt` and streams print the same.
 std::string to_string(const Report& report);
 std::ostream& operator<<(std::ostream& stream, const Report& report);
+/// All of the report, with its derived figures.
 std::string to_json(const Report& report);
 /// A header, and a line for each rank.
 std::string to_csv(const Report& report);

@@ -14,6 +14,7 @@ namespace granule {
 struct StageCounters {
   /// The items that it has read; for a source, written.
   std::uint64_t items = 0;
+  /// Working.
   double busy = 0;
   /// Waiting for input.
   double starved = 0;
@@ -36,8 +37,10 @@ struct StageRow : StageCounters {
   std::string name;
   /// "source", "map", "filter", "scan", "stage" or "sink".
   std::string kind;
+  /// One for each rank that ran it.
   std::vector<StageShare> shares;
 
+  /// Counts what it did on `rank`.
   void add(int rank, const StageCounters& share);
   bool operator==(const StageRow&) const = default;
 };
@@ -48,6 +51,7 @@ struct StageMove {
   double time = 0;
   /// An index into the stages.
   std::size_t stage = 0;
+  /// The rank that it left, and the one that it went to.
   int from = 0;
   int to = 0;
   /// "heavy stage", "slow rank", "making room", "blocked rank" or "requested".
@@ -72,11 +76,13 @@ struct StreamReport {
   int ranks = 1;
   /// The items that the sink read.
   std::uint64_t items = 0;
+  /// Until the last stage ended.
   double all_time = 0;
   /// Until the sink read its first item, or 0 if there was none.
   double first_item_time = 0;
   /// Whether a request to stop cut the stream short.
   bool stopped = false;
+  /// From the source to the sink.
   std::vector<StageRow> stages;
   /// The index of the stage to make faster: the heaviest on the ranks that set the pace.
   std::size_t bottleneck = 0;
@@ -89,7 +95,9 @@ struct StreamReport {
 
   /// The work of all stages together: the time that one rank is inferred to need.
   double single_time() const;
+  /// The single time over the all time.
   double speedup() const;
+  /// The share of all ranks' time that was work.
   double efficiency() const { return speedup() / ranks; }
   /// How many times faster the run would be with one more rank. 1 is no gain.
   double gain_from_another_rank() const;
@@ -100,6 +108,7 @@ struct StreamReport {
 /// A short table, and a sentence that names the bottleneck. `fmt` and streams print the same.
 std::string to_string(const StreamReport& report);
 std::ostream& operator<<(std::ostream& stream, const StreamReport& report);
+/// All of the report, with its derived figures.
 std::string to_json(const StreamReport& report);
 /// A header, and a line for each stage.
 std::string to_csv(const StreamReport& report);
@@ -116,6 +125,7 @@ std::string name_bottleneck(const StreamReport& report);
 }  // namespace measure
 }  // namespace granule
 
+/// Prints `to_string(report)`.
 template <>
 struct fmt::formatter<granule::StreamReport> : fmt::formatter<fmt::string_view> {
   auto format(const granule::StreamReport& report, format_context& context) const {

@@ -48,6 +48,7 @@ class [[nodiscard]] PendingShift {
 /// interaction, and throws if any rank has failed. Use it from one thread at a time.
 class Agent {
  public:
+  /// For the library: a kernel or a `Meter` is given its agent.
   Agent(const Group& agents, MPI_Comm comm, Placement placement);
   Agent(const Agent&) = delete;
   Agent& operator=(const Agent&) = delete;
@@ -62,6 +63,8 @@ class Agent {
     return index() > 0 && index() < placement_.holders ? index() - 1 : nobody;
   }
   int next() const { return index() + 1 < placement_.holders ? index() + 1 : nobody; }
+
+  // Messages are not collective: they involve only the agents that they name.
 
   /// Returns once `value` may be changed. A ring of sends cannot deadlock.
   template <class T>
@@ -110,7 +113,7 @@ class Agent {
                   });
   }
 
-  // The rest are collective: all agents call them, in the same order.
+  // From here to `all_to_all` they are collective: all agents call them, in the same order.
 
   /// Returns once all agents have called it.
   void barrier() { link_.barrier(); }
@@ -146,6 +149,8 @@ class Agent {
   auto all_to_all(const Values& values) {
     return link_.all_to_all(values);
   }
+
+  // The rest are local.
 
   /// Times a named part of the kernel, while the result lives.
   measure::Stopwatch::Scope region(std::string_view name) { return {stopwatch_, name}; }

@@ -21,8 +21,8 @@ auto map(MPI_Comm comm, Items&& items, Function&& function, const MapOptions<Fla
   return Outcome<std::vector<Result>>{results.take(), std::move(report)};
 }
 
-/// The same in bounded memory, for `items` that may be lazy or endless. As each result is ready,
-/// the host calls `callback(index, result)` or `callback(result)`, on the calling thread.
+/// Collective. The same in bounded memory, for `items` that may be lazy or endless. As each result
+/// is ready, the host calls `callback(index, result)` or `callback(result)`, on the calling thread.
 template <std::ranges::input_range Items, class Function, mapping::NotOptions Callback,
           class Flag = mapping::Unnamed>
 Report map(MPI_Comm comm, Items&& items, Function&& function, Callback&& callback,

@@ -15,6 +15,7 @@ class Meter {
   /// Waits for all ranks, and starts the clock.
   explicit Meter(MPI_Comm comm, const RunOptions& options = {});
 
+  /// This rank's agent, valid while the meter lives. Not collective.
   Agent& agent() { return *agent_; }
 
   /// Collective. Reports on the time since the start, and may be called again later. Throws if a

@@ -10,7 +10,9 @@ class Crew : public Group {
  public:
   Crew(const Group& all, bool dedicated_host) : Group(all), first_agent_(dedicated_host ? 1 : 0) {}
 
+  /// Whether the host is an agent too.
   bool host_works() const { return first_agent_ == 0; }
+  /// How many of the ranks are agents.
   int agents() const { return size() - first_agent_; }
   /// The index of the agent on `rank`.
   int agent_on(int rank) const { return rank - first_agent_; }

@@ -18,6 +18,7 @@ class Engine;
 struct StageSnapshot : StageCounters {
   /// Whether this rank is the stage's home now. A map that is not pinned has none: see `items`.
   bool is_here = false;
+  /// The items that it has written.
   std::uint64_t items_out = 0;
   /// What it has sent to other ranks.
   std::uint64_t bytes_out = 0;
@@ -36,7 +37,7 @@ struct Snapshot {
 };
 
 /// A handle on one rank's part of a running pipeline, for its stages and for other threads. It
-/// serves one run at a time.
+/// serves one run at a time, and none of its calls is collective.
 class Control {
  public:
   /// Ends the run on all ranks, without an error. The sink sees the end of its input, and items on
@@ -72,6 +73,7 @@ class Control {
   std::atomic<bool> has_requests_ = false;
 };
 
+/// The last argument of a pipeline's `run`.
 struct RunOptions {
   /// Null if the caller needs none.
   Control* control = nullptr;
@@ -79,6 +81,7 @@ struct RunOptions {
   ChannelOptions channel = {};
   /// The bytes of stack for each stage. Pages that are never touched cost nothing.
   std::size_t stack_size = std::size_t{8} << 20;
+  /// How long a rank that threw waits for the others, before it aborts the job.
   Seconds error_timeout = default_error_timeout;
   /// Whether scans move by themselves, and maps shun slow ranks. It must be the same on every rank.
   bool rebalance = true;

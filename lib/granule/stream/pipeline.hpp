@@ -27,6 +27,7 @@ class Pipeline {
   std::vector<engine::Stage> stages_;
 };
 
+/// What a pipeline that ends in a `fold` returns, on every rank.
 template <class Value>
 struct Folded {
   Value value;
@@ -41,7 +42,7 @@ class FoldPipeline {
   FoldPipeline(std::vector<engine::Stage> stages, std::shared_ptr<std::optional<Value>> result)
       : stages_(std::move(stages)), result_(std::move(result)) {}
 
-  /// Like `Pipeline::run`. Each run starts from the fold's initial value.
+  /// Collective, like `Pipeline::run`. Each run starts from the fold's initial value.
   Folded<Value> run(MPI_Comm comm, const RunOptions& options = {}) const {
     StreamReport report = engine::run(comm, stages_, options, [&](Group& group, int sink_rank) {
       group.broadcast(*result_, sink_rank);
@@ -99,6 +100,7 @@ Flow<T> start_flow(Step<engine::Kind::source, Function>&& step) {
 
 }  // namespace detail
 
+/// `|` appends a stage, and a sink or a `fold` completes the pipeline. Not collective.
 template <class Function, engine::Kind kind, class Next>
 auto operator|(Step<engine::Kind::source, Function> source, Step<kind, Next> next) {
   using Callee = detail::Callee<Function>;

@@ -38,6 +38,7 @@ class Output {
   void write(T&& item) {
     if (!take_shortcut(std::move(item))) dispatcher_.accept(std::addressof(item));
   }
+  /// The same, with a copy.
   void write(const T& item) {
     if (take_shortcut(item)) return;
     T copy = item;

@@ -75,6 +75,8 @@ auto fold(std::string name, Value initial, Function function) {
   return sink(std::move(name), Folding<Value, Function>{std::move(initial), std::move(function)});
 }
 
+// The same, without a name.
+
 auto source(auto function) { return stream::source({}, std::move(function)); }
 auto map(auto function) { return stream::map({}, std::move(function)); }
 auto filter(auto function) { return stream::filter({}, std::move(function)); }

@@ -12,6 +12,7 @@ struct Fraction {
   int numerator = 1;
   int denominator = 1;
 
+  /// The quotient.
   double value() const { return static_cast<double>(numerator) / denominator; }
   bool operator==(const Fraction&) const = default;
   void serialize(auto& archive, unsigned /*version*/) { archive & numerator & denominator; }

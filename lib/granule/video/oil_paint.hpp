@@ -10,6 +10,7 @@ namespace granule::video {
 /// and keeps no state, so it suits `stream::map`.
 class OilPaint {
  public:
+  /// The constructor's defaults, and its limit.
   static constexpr int default_radius = 4;
   static constexpr int default_ratio = 12;
   static constexpr int largest_ratio = 127;

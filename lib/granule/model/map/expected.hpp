@@ -34,6 +34,7 @@ class Expected {
   Expected(T result) : state_(std::in_place_index<0>, std::move(result)) {}
   Expected(ItemError failure) : state_(std::in_place_index<1>, std::move(failure)) {}
 
+  /// Whether there is a result, and not an error.
   bool has_value() const { return state_.index() == 0; }
   explicit operator bool() const { return has_value(); }
 
@@ -51,7 +52,9 @@ class Expected {
   const T* operator->() const { return std::addressof(value()); }
   T* operator->() { return std::addressof(value()); }
 
+  /// The result, or `otherwise` if there is an error.
   T value_or(T otherwise) const { return has_value() ? value() : std::move(otherwise); }
+  /// The error. There must be one.
   const ItemError& error() const { return std::get<1>(state_); }
 
  private:

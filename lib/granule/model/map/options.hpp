@@ -27,13 +27,15 @@ struct MapProgress {
   std::uint64_t done = 0;
   /// Unknown until a range that has no size ends.
   std::optional<std::uint64_t> total;
+  /// The results that are errors.
   std::uint64_t failed = 0;
   /// The results that came from the journal.
   std::uint64_t resumed = 0;
+  /// Since the call began.
   double seconds = 0;
 };
 
-/// Only the host's are used, apart from `error_timeout`.
+/// The last argument of `map`. Only the host's are used, apart from `error_timeout`.
 template <class Flag = mapping::Unnamed>
 struct MapOptions {
   /// An item that throws gets an error for its result, and the others still run.

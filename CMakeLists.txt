@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(granule VERSION 0.2.0 LANGUAGES CXX
+project(granule VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Runs work across MPI ranks and says where the time went")
 
 option(GRANULE_PROGRAMS "Build the granule command" ${PROJECT_IS_TOP_LEVEL})
@@ -21,6 +21,11 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Most of the time to compile a file goes to its headers, so a target's files share units.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+endif()
 # A stage must be able to use the rank's copy of Granule, whatever its own project hides.
 if(CMAKE_CXX_VISIBILITY_PRESET)
   set(CMAKE_CXX_VISIBILITY_PRESET default)

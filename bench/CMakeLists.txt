@@ -1,5 +1,8 @@
 find_package(benchmark REQUIRED)
 
+# Unless asked otherwise, each contender is optimized on its own.
+set(CMAKE_UNITY_BUILD $CACHE{CMAKE_UNITY_BUILD})
+
 # granule_add_benchmark(<name> SOURCES <file>... LIBRARIES <library>...)
 #
 # Makes bench_<name>. `./dev bench <name>` runs the script bench/<name>/run, which launches it.

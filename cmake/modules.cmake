@@ -41,11 +41,9 @@ function(granule_add_simulation target)
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic)
 endfunction()
 
-# For targets that wait on the network and have no hot spot. Most of the time to compile each of
-# their files would go to optimizing the same JSON code again.
+# For targets that wait on the network and have no hot spot.
 function(granule_compile_quickly)
   foreach(target IN LISTS ARGN)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endforeach()
 endfunction()

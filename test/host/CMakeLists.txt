@@ -4,7 +4,6 @@ endif()
 
 granule_add_test(host NO_MPI LIBRARIES app_host
   SOURCES cache_test.cpp journal_test.cpp network_test.cpp outputs_test.cpp streams_test.cpp)
-granule_compile_quickly(test_host)
 
 if(NOT TARGET granule_manager OR NOT TARGET granule_rank)
   return()

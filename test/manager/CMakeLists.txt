@@ -2,7 +2,6 @@ if(NOT TARGET granule_manager)
   return()
 endif()
 granule_add_test(manager SOURCES api.cpp fuzz.cpp pipelines.cpp runs.cpp LIBRARIES app_manager NO_MPI)
-granule_compile_quickly(test_manager)
 target_compile_options(test_manager PRIVATE -O0)
 
 foreach(script commands restart servers)

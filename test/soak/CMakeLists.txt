@@ -1,7 +1,6 @@
 add_executable(soak hazard.cpp kernels.cpp main.cpp maps.cpp pipelines.cpp sorts.cpp texts.cpp)
 target_include_directories(soak PRIVATE ${granule_SOURCE_DIR}/test)
 target_link_libraries(soak PRIVATE granule::granule granule::lines)
-granule_compile_quickly(soak)
 target_compile_options(soak PRIVATE -O0)
 
 # Two jobs, of 3 and 4 ranks.

@@ -26,10 +26,12 @@ int run_on_rank(SortArguments& arguments, int rank) {
   std::optional<Destination> destination;
   granule::collectively(MPI_COMM_WORLD, [&](granule::Group& all) {
     expect_same_files(all, arguments);
-    if (rank != 0) return;
+    if (rank != 0 || !arguments.sorts()) return;
     prepare(arguments);
     destination.emplace(arguments.output, arguments.spread.shared_files);
   });
+  if (!arguments.sorts()) return rank == 0 ? run_alone(arguments) : 0;
+
   // While a dedicated host has nothing to show, its first agent has.
   ProgressBar bar(rank == 0 || (rank == 1 && arguments.spread.dedicated_host));
   show_progress(arguments, bar);
@@ -65,7 +67,6 @@ int main(int argc, char** argv) {
   return app::run_command(app::sort_name, [&] {
     auto arguments = app::parse_sort_arguments(argc, argv);
     if (!arguments) return 0;
-    if (app::under_launcher() && arguments->sorts()) return app::run_under_mpi(*arguments);
-    return app::speaks_for_job() ? app::run_alone(*arguments) : 0;
+    return app::under_launcher() ? app::run_under_mpi(*arguments) : app::run_alone(*arguments);
   });
 }

@@ -2,6 +2,8 @@
 # What a sanitized program needs in order to run under Open MPI.
 support=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 export LSAN_OPTIONS=suppressions=$support/leaks.supp:print_suppressions=0
+# A stage carries a copy of Granule that gives way to the rank's.
+export ASAN_OPTIONS=detect_odr_violation=0
 export TSAN_OPTIONS=suppressions=$support/races.supp
 export UBSAN_OPTIONS=print_stacktrace=1
 export ASAN_SYMBOLIZER_PATH=/usr/bin/llvm-symbolizer TSAN_SYMBOLIZER_PATH=/usr/bin/llvm-symbolizer

@@ -45,7 +45,7 @@ void read_member(const Json& object, const char* name, T& member) {
                                                  : value.is_number_integer() &&
                                                        std::in_range<T>(value.get<std::int64_t>());
     if (!fits)
-      throw std::invalid_argument("'" + std::string(name) + "' must be a whole number in range");
+      throw std::invalid_argument(std::string("'") + name + "' must be a whole number in range");
   }
   member = value.get<T>();
 }

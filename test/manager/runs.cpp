@@ -251,7 +251,7 @@ TEST_CASE_METHOD(Grid, "live figures follow the last seconds, and name the bottl
     auto time = static_cast<double>(second);
     std::uint64_t late = std::max(second - 10, 0);
     std::uint64_t all = 10 * second + 20 * late;
-    live.add(0, {time, {{all, all, 1000 * all, time / 4, 0, 3 * time / 4, 1}, {}, {.items = all}}});
+    live.add(0, {time, {{all, all, 1000 * all, time / 4, 3 * time / 4, 1}, {}, {.items = all}}});
     live.add(1, {time, {{}, {.items = 10U * second, .busy = time}, {}}});
     live.add(2, {time,
                  {{}, {.items = 20 * late, .busy = std::max(time - 10, 0.0)}, {}},

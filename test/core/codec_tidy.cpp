@@ -72,6 +72,11 @@ struct Inherited : Gappy {
   bool operator==(const Inherited&) const = default;
 };
 
+struct Uncopyable : Gappy {
+  Uncopyable() = default;
+  Uncopyable(Uncopyable&&) = default;
+};
+
 struct Pointing {
   std::shared_ptr<Gappy> shared;
   Nested plain;
@@ -110,6 +115,7 @@ TEST_CASE("padding is cleared, and nothing else") {
   check_tidy<Extended>();
   check_tidy<Overlaid>();
   check_tidy<Inherited>();
+  check_tidy<Uncopyable>();
 }
 
 TEST_CASE("the unused room of optionals and variants is cleared inside structs") {

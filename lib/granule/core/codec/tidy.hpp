@@ -29,9 +29,21 @@ std::ptrdiff_t offset_in(const Whole& whole, const Member& member) {
 #if __has_builtin(__builtin_clear_padding)
 template <class T>
 void clear_padding(const T& value, std::byte* bytes) {
-  T copy(value);
-  __builtin_clear_padding(&copy);
-  std::memcpy(bytes, &copy, sizeof copy);
+  constexpr bool suits_stack = std::is_copy_constructible_v<T> && sizeof(T) <= 4096;
+  // GCC takes a type that is not trivially copyable, such as a pair, only as a variable.
+  if constexpr (suits_stack || !std::is_trivially_copyable_v<T>) {
+    T copy(value);
+    __builtin_clear_padding(&copy);
+    std::memcpy(bytes, &copy, sizeof copy);
+  } else {
+    struct alignas(T) Room {
+      std::byte bytes[sizeof(T)];
+    };
+    auto copy = std::make_unique_for_overwrite<Room>();
+    std::memcpy(copy->bytes, bytes, sizeof value);
+    __builtin_clear_padding(reinterpret_cast<std::remove_cv_t<T>*>(copy->bytes));
+    std::memcpy(bytes, copy->bytes, sizeof value);
+  }
 }
 #else
 /// Sets the bytes of `mask` that hold any of `value`, which is not read.

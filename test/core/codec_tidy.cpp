@@ -1,5 +1,6 @@
 // Equal values give equal bytes, whatever lies in the memory that they do not use.
 
+#include <boost/serialization/base_object.hpp>
 #include <granule/core/codec.hpp>
 
 #include "support/catch.hpp"
@@ -83,6 +84,20 @@ struct Pointing {
   void serialize(auto& archive, unsigned /*version*/) { archive & shared & plain; }
 };
 
+class Roomy {
+  [[maybe_unused]] double mass_ = 0;
+  [[maybe_unused]] char kind_ = 0;
+};
+
+// Its member lies in the padding of its base, and is read first.
+struct Lodger : Roomy {
+  int id = 0;
+  void serialize(auto& archive, unsigned /*version*/) {
+    Roomy& base = boost::serialization::base_object<Roomy>(*this);
+    archive & id & base;
+  }
+};
+
 template <class T>
 std::string tidy_bytes(const T& value) {
   granule::codec::Writer writer;
@@ -129,4 +144,12 @@ TEST_CASE("padding is cleared in a value that holds pointers") {
   strew(&values[1].plain, 0xee, sizeof(Nested));
   for (Pointing& value : values) value.plain.fill();
   CHECK(tidy_bytes(values[0]) == tidy_bytes(values[1]));
+}
+
+TEST_CASE("a base's cleared padding does not overwrite the members that lie in it") {
+  Lodger lodger;
+  lodger.id = 7;
+  std::string bytes = tidy_bytes(lodger);
+  granule::codec::Reader reader(std::as_bytes(std::span(bytes)));
+  CHECK(granule::codec::decode<Lodger>(reader).id == 7);
 }

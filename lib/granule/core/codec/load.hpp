@@ -149,10 +149,28 @@ void load_alternative(Archive& archive, T& variant, std::size_t wanted) {
   }
 }
 
+template <class T, std::size_t size>
+struct Tailed {
+  [[no_unique_address]] T value;
+  char tail[size];
+};
+
+/// The bytes at the end of a `T` in which a derived class may keep members of its own.
+template <class T, std::size_t found = 0, std::size_t step = alignof(T)>
+constexpr std::size_t shared_tail() {
+  if constexpr (step == 0 || !std::is_class_v<T>) {
+    return found;
+  } else {
+    constexpr bool fits = sizeof(Tailed<T, found + step>) == sizeof(T);
+    return shared_tail<T, fits ? found + step : found, step / 2>();
+  }
+}
+
 template <class Archive, Standard T>
 void load_standard(Archive& archive, T& value) {
   if constexpr (is_plain<T>) {
-    archive.reader().read(std::addressof(value), sizeof value);
+    std::memcpy(static_cast<void*>(std::addressof(value)), archive.reader().take(sizeof value),
+                sizeof value - shared_tail<T>());
   } else if constexpr (is_plain<Owned<T>>) {
     value = load_new<Owned<T>>(archive);
   } else if constexpr (FixedArray<T>) {

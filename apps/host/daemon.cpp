@@ -258,7 +258,8 @@ void run_daemon(Settings settings, const std::stop_token& stop) {
                     granule::files::in_quotes(settings.state)));
   }
   const Cache swept(settings.cache_folder(), settings.cache);
-  settings.allowance.scratch_folder = state.path() / "scratch";
+  // It is removed without asking, so its name must be none that the owner would choose.
+  settings.allowance.scratch_folder = state.path() / "granule-scratch";
   remove_scratch(settings.allowance.scratch_folder);
   Daemon(settings, grid::kept_token(state.path() / "key")).serve(stop);
 }

@@ -7,6 +7,11 @@ find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
+if(GRANULE_PROGRAMS)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static-libstdc++ GRANULE_HAS_STATIC_LIBSTDCXX)
+endif()
+
 if(GRANULE_SIMULATION)
   find_library(SIMGRID_LIBRARY simgrid)
   find_path(SIMGRID_INCLUDE_DIR smpi/smpi.h)

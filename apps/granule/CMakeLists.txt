@@ -5,8 +5,6 @@ add_dependencies(granule_command granule_sort_command)
 
 # Loading shared libraries would take longer than a small sort. It needs neither MPI's nor Highway's.
 target_link_options(granule_command PRIVATE LINKER:--as-needed)
-include(CheckLinkerFlag)
-check_linker_flag(CXX -static-libstdc++ GRANULE_HAS_STATIC_LIBSTDCXX)
 if(GRANULE_HAS_STATIC_LIBSTDCXX AND fmt_VERSION_MAJOR EQUAL 9 AND CMAKE_BUILD_TYPE STREQUAL Release)
   target_sources(granule_command PRIVATE own_fmt.cpp)
   set_source_files_properties(own_fmt.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -35,6 +35,16 @@ std::vector<std::string> files_matching(const std::string& wildcard) {
   return paths;
 }
 
+/// A wildcard that matches only `text`.
+std::string literally(std::string_view text) {
+  std::string wildcard;
+  for (char letter : text) {
+    if (std::string_view("\\*?[{").find(letter) != text.npos) wildcard += '\\';
+    wildcard += letter;
+  }
+  return wildcard;
+}
+
 /// A path with a place for a number, such as "frame%04d.png".
 struct Numbering {
   std::string before;
@@ -64,7 +74,8 @@ struct Numbering {
 std::vector<std::string> images_of(const std::string& input) {
   std::optional<Numbering> numbering = Numbering::of(input);
   if (!numbering) return files_matching(input);
-  std::vector<std::string> images = files_matching(numbering->before + '*' + numbering->after);
+  std::vector<std::string> images =
+      files_matching(literally(numbering->before) + '*' + literally(numbering->after));
   std::erase_if(images, [&](const std::string& path) { return !numbering->names(path); });
   return images;
 }

@@ -34,8 +34,6 @@ set_target_properties(granule_interposer PROPERTIES
   # As one unit, the path of a call is inlined whole.
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-include(CheckLinkerFlag)
-check_linker_flag(CXX -static-libstdc++ GRANULE_HAS_STATIC_LIBSTDCXX)
 if(GRANULE_HAS_STATIC_LIBSTDCXX)
   target_link_options(granule_interposer PRIVATE -static-libstdc++)
 endif()

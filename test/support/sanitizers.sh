@@ -4,7 +4,8 @@ support=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 export LSAN_OPTIONS=suppressions=$support/leaks.supp:print_suppressions=0
 # A stage carries a copy of Granule that gives way to the rank's.
 export ASAN_OPTIONS=detect_odr_violation=0
-export TSAN_OPTIONS=suppressions=$support/races.supp
+# One thread may fill the buffer of another's request, and Open MPI's atomics are not instrumented.
+export TSAN_OPTIONS=suppressions=$support/races.supp:ignore_noninstrumented_modules=1
 export UBSAN_OPTIONS=print_stacktrace=1
 export ASAN_SYMBOLIZER_PATH=/usr/bin/llvm-symbolizer TSAN_SYMBOLIZER_PATH=/usr/bin/llvm-symbolizer
 

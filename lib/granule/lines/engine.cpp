@@ -113,7 +113,10 @@ Buckets Engine::partition_chunks(const Text& text, std::size_t size, const Split
     stage.advance(end - begin);
   });
 
-  for (const Partitioner& each : partitioners) add_tallies(buckets.tallies, each.totals());
+  for (const Partitioner& each : partitioners) {
+    each.finish();
+    add_tallies(buckets.tallies, each.totals());
+  }
   return buckets;
 }
 

@@ -24,10 +24,25 @@ Run Partitioner::partition(const Text& text, std::uint64_t begin, std::uint64_t 
   }
   fill(output_.reserve(chunk.size()));
   for (const char* next = output_.data(); const Extent& extent : source.extents()) {
-    extent.overwrite({std::exchange(next, next + extent.size), extent.size});
+    overwrite(extent, {std::exchange(next, next + extent.size), extent.size});
   }
   run.text = std::move(source);
   return run;
+}
+
+// The first bytes in memory are the padding of the chunk before, which another thread may be
+// reading.
+void Partitioner::overwrite(Extent extent, std::string_view bytes) {
+  if (extent.file == nullptr) {
+    std::size_t count = postponed_.emplace_back(extent, bytes.substr(0, padding)).second.size();
+    extent.offset += count;
+    bytes.remove_prefix(count);
+  }
+  extent.overwrite(bytes);
+}
+
+void Partitioner::finish() const {
+  for (const auto& [extent, bytes] : postponed_) extent.overwrite(bytes);
 }
 
 Run Partitioner::store_line(const Text& text, std::uint64_t begin, std::uint64_t end) {

@@ -56,7 +56,8 @@ void race_on_arrays(benchmark::State& state, std::size_t count, std::size_t leng
   bool is_host = granule::rank_in(MPI_COMM_WORLD) == 0;
   auto ranks = static_cast<std::size_t>(granule::size_of(MPI_COMM_WORLD));
   Arrays items(is_host ? count : count / ranks, Array(length, 1));
-  for (std::size_t index = 0; index < items.size(); ++index) items[index][0] += index;
+  for (std::size_t index = 0; index < items.size(); ++index)
+    items[index][0] += static_cast<double>(index);
   auto function = [=](Array item) { return smooth(std::move(item), passes); };
 
   Arrays results;

@@ -14,7 +14,7 @@ using Records = std::vector<bench::Record>;
 
 // Each side makes the same call on a copy of `start`, and both must end with the same value.
 template <class T>
-void race(const std::string& name, int repeats, std::function<T(int ranks)> start,
+void race(const std::string& name, int repeats, const std::function<T(int ranks)>& start,
           void (*with_granule)(Agent&, T&), void (*with_boost)(const communicator&, T&)) {
   bench::add_case(name, 7, [=](benchmark::State& state) {
     granule::Meter meter(MPI_COMM_WORLD);

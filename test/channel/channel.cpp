@@ -139,7 +139,9 @@ TEST_CASE("items of every size, moved or not, with and without shared memory") {
 
 TEST_CASE("items that end at the edge of a slice") {
   constexpr std::size_t slice = granule::channel::batch_capacity;
-  auto text = [](std::size_t index) { return std::string(2 * slice - 12 + index, 'a' + index); };
+  auto text = [](std::size_t index) {
+    return std::string(2 * slice - 12 + index, static_cast<char>('a' + index));
+  };
   between_ends(
       [&](int to) {
         Sender<std::string> out(MPI_COMM_WORLD, to, {.shared_memory = false});

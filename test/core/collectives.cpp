@@ -77,7 +77,9 @@ TEST_CASE("gather and all_to_all put each rank's value in its place") {
 TEST_CASE("an array is reduced to the same bits as its elements, however it is split") {
   granule::collectively(MPI_COMM_WORLD, [](granule::Group& group) {
     auto skewed = [](double lower, double upper) { return lower / 3 + upper; };
-    auto start = [&](std::size_t index) { return 1.0 / (group.rank() + index % 5 + 1); };
+    auto start = [&](std::size_t index) {
+      return 1.0 / static_cast<double>(group.rank() + index % 5 + 1);
+    };
     std::array<double, 5> expected{};
     for (std::size_t index = 0; index < expected.size(); ++index) {
       expected[index] = group.all_reduce(start(index), skewed);

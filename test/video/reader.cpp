@@ -19,8 +19,8 @@ TEST_CASE("the reader gives the colours that FFmpeg shows") {
         "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709",
         "-pix_fmt yuv420p -vf scale=34:64 -chroma_sample_location center",
         "-pix_fmt yuv444p -vf scale=51:33:out_range=pc -color_range pc",
-        "-pix_fmt yuv420p -vf scale=out_color_matrix=bt709:out_range=pc -colorspace bt709"
-        " -color_range pc",
+        ("-pix_fmt yuv420p -vf scale=out_color_matrix=bt709:out_range=pc -colorspace bt709"
+         " -color_range pc"),
         "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt2020 -colorspace bt2020nc"}) {
     outputs += format + " -c:v ffv1 " +
                paths.emplace_back(folder / std::to_string(paths.size()) + ".mkv") + " ";

@@ -119,7 +119,8 @@ void Hub::hand_over(post::Letter letter) {
 void Hub::take_letters(platform::Wait* wait) {
   if (failure_) std::rethrow_exception(failure_);
   // A simulation blocks in its wait, which is not what a poll costs.
-  std::optional<double> began_at = wait == nullptr ? std::optional(platform::now()) : std::nullopt;
+  const bool is_timed = wait == nullptr;
+  const double began_at = is_timed ? platform::now() : 0;
   try {
     while (auto letter = mailbox_.try_receive(lane_, std::exchange(wait, nullptr))) {
       hand_over(std::move(*letter));
@@ -131,7 +132,7 @@ void Hub::take_letters(platform::Wait* wait) {
     raise_alarm();
     throw;
   }
-  if (began_at) schedule_poll(*began_at);
+  if (is_timed) schedule_poll(began_at);
 }
 
 // Where ranks outnumber cores, MPI gives the core away in each poll. On a loaded machine that takes

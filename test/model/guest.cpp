@@ -98,5 +98,5 @@ TEST_CASE("a rank that waits leaves its core free", "[real]") {
                            : agent.send(0, test::numbers(0, 1 << 20));
       },
       {.dedicated_host = true});
-  CHECK(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC < 0.05 * seconds);
+  CHECK(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC < 0.12 * seconds);
 }

@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <granule/core/error.hpp>
+#include <granule/profile/interposer/operations.hpp>
 #include <granule/profile/summary.hpp>
 #include <sstream>
 
@@ -94,6 +95,22 @@ TEST_CASE("failed polls are not put down to a gather that begins after them") {
   const Timeline timeline = rank_with(0, 500, {failed(100), failed(200), gather, waiting}).timeline;
   CHECK(timeline.until(500).in_mpi == 120);
   CHECK(timeline.until(500).gathering == 100);
+}
+
+TEST_CASE("a request is counted though another thread has reused its handle") {
+  granule::profile::Operations operations;
+  operations.begin(7, {}, 10);
+  operations.begin(7, {}, 30);
+  SECTION("and finished with it") {
+    CHECK(operations.finish(7, 40) != nullptr);
+    CHECK(operations.finish(7, 20) != nullptr);
+  }
+  SECTION("and still holds it") {
+    CHECK(operations.finish(7, 20) != nullptr);
+    CHECK(operations.finish(7, 20) == nullptr);
+    CHECK(operations.finish(7, 40) != nullptr);
+  }
+  CHECK(operations.finish(7, 50) == nullptr);
 }
 
 TEST_CASE("a saved profile opens whole") {

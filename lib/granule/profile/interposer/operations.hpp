@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mpi.h>
+
 #include <granule/profile/ledger.hpp>
 #include <unordered_map>
 
@@ -25,7 +27,7 @@ class Operations {
 
   void begin(Handle handle, const Operation& operation, Ticks now) {
     Entry& entry = entries_[handle];
-    entry = {operation, now, entry.open + 1};
+    entry = {operation, now, entry.open + 1, true};
   }
 
   void add_persistent(Handle handle, const Operation& operation) {
@@ -43,8 +45,10 @@ class Operations {
   /// For a call that was given `handle` at the time `given`. Null if none was open.
   const Operation* finish(Handle handle, Ticks given) {
     Entry* entry = find(handle);
+    if (entry == nullptr) return nullptr;
     // Another thread may have got the handle from MPI since, and begun something else with it.
-    if (entry == nullptr || entry->open <= (entry->begun > given ? 1 : 0)) return nullptr;
+    if (entry->begun <= given) entry->is_newest_open = false;
+    if (entry->open <= (entry->is_newest_open ? 1 : 0)) return nullptr;
     --entry->open;
     return &entry->operation;
   }
@@ -60,6 +64,7 @@ class Operations {
     Ticks begun = 0;
     /// Sends that are complete from the start may all have one handle.
     int open = 0;
+    bool is_newest_open = false;
     bool is_persistent = false;
   };
 

@@ -18,6 +18,7 @@ struct Spread {
 
   /// The places in `keys` of what this rank should have after a stable sort.
   std::vector<std::size_t> sorted_places(bool descending) const {
+    if (keys.empty()) return {};
     // The test is compiled without optimization, and the C library's sort is not.
     using Ranked = std::int64_t;
     std::vector<Ranked> all(keys.size());

@@ -11,6 +11,7 @@ namespace granule::sorting {
 
 template <class T>
 void copy_records(const T* from, std::size_t count, T* to) {
+  if (count == 0) return;  // An empty array may be null, which memcpy forbids.
   // NOLINTNEXTLINE(bugprone-sizeof-expression): a record may be a pointer.
   std::memcpy(static_cast<void*>(to), static_cast<const void*>(from), count * sizeof(T));
 }
